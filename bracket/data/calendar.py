@@ -1,0 +1,26 @@
+"""Kaggle's calendar: a season is named by the year it ends in; Selection Sunday is day 132."""
+
+from datetime import date, timedelta
+
+SELECTION_SUNDAY = 132
+# Snapshots use games strictly before a day, so this one is "as of Selection Sunday".
+TOURNAMENT_EVE = SELECTION_SUNDAY + 1
+FIRST_SEASON, LAST_SEASON = 1900, 2200
+
+
+def day_zero(season: int) -> date:
+    """Selection Sunday falls on March 11 to 17; before 2003 it mostly fell on March 7 to 13."""
+    earliest = date(season, 3, 11 if season > 2002 or season in (1992, 1993) else 7)
+    return earliest + timedelta(6 - earliest.weekday() - SELECTION_SUNDAY)
+
+
+def season_of(when: date) -> int:
+    return when.year + (when.month >= 7)
+
+
+def day_of(season: int, when: date) -> int:
+    return (when - day_zero(season)).days
+
+
+def date_of(season: int, day: int) -> date:
+    return day_zero(season) + timedelta(int(day))

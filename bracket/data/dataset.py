@@ -1,0 +1,64 @@
+"""All that a source of data says about one gender."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from bracket.data.games import Games
+
+Gender = Literal["men", "women"]
+GENDERS: tuple[Gender, ...] = ("men", "women")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    gender: Gender
+    games: Games  # between listed teams, in order of play, without forfeits
+    names: Mapping[int, str]  # by team id
+    # (season, day, winner, loser): these advance a team and move no rating.
+    forfeits: tuple[tuple[int, int, int, int], ...] = ()
+    # By season: each Division I team's conference, where the source gives them.
+    conferences: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
+    # By season: each tournament team's seed, such as "W01" or "X16a", and regions W to Z by name.
+    seeds: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
+    regions: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    division_one: bool = True  # False for a games file of some other league
+    dated: bool = True  # False for a games file without dates: its games are all on day 0
+    notes: tuple[str, ...] = ()  # what was left out while reading
+
+    @property
+    def seasons(self) -> list[int]:
+        return sorted(set(self.games.season.tolist()))
+
+    def team_ids(self, season: int) -> np.ndarray:
+        """The season's teams in order of id, whether or not they have played yet."""
+        played = self.games.season == season
+        ids = {*self.games.home[played].tolist(), *self.games.away[played].tolist()}
+        return np.array(sorted(ids.union(self.conferences.get(season, ()))), np.int32)
+
+    def save(self, path: Path) -> None:
+        """For the cache: this is no stored format."""
+        rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "games"}
+        arrays: dict[str, Any] = self.games.arrays()
+        with path.open("wb") as file:
+            np.savez(file, rest=np.array(json.dumps(rest).encode()), **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as file:
+            arrays = dict(file)
+        rest = json.loads(arrays.pop("rest").item(), object_hook=_restore)
+        return cls(games=Games(**arrays), **rest)
+
+
+def _restore(record: dict[str, Any]) -> dict[Any, Any]:
+    """Undo JSON's turning of integer keys into text and of tuples into lists."""
+
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+    return {int(key) if key.isdigit() else key: frozen(value) for key, value in record.items()}

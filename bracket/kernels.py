@@ -1,0 +1,46 @@
+"""How numba kernels are compiled and spread over the cores.
+
+Kernels are serial and release the GIL. Work is cut into parts that do not depend on the number
+of threads, each with its own random stream, so any number of threads gives the same answer.
+A kernel may use only helpers and constants of its own file: numba's cache misses other changes.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+
+from bracket.errors import check_range
+
+T = TypeVar("T")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_THREADS = 1024
+
+
+def kernel(function: F) -> F:
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # no folder is writable: compile on every run
+        pass
+    return cast(F, compiled)
+
+
+def in_threads(work: Callable[[T], R], parts: Iterable[T], threads: int | None) -> Iterator[R]:
+    """`map(work, parts)` on a thread pool, holding only a few parts at a time."""
+    if threads is None:
+        threads = numba.config.NUMBA_DEFAULT_NUM_THREADS
+    check_range("--threads", threads, 1, max(MAX_THREADS, os.cpu_count() or 1))
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[R]] = deque()
+        for part in parts:
+            running.append(pool.submit(work, part))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
