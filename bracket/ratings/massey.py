@@ -1,0 +1,98 @@
+"""Least-squares ratings (Massey 1997, "Statistical Models Applied to the Rating of Sports Teams")."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bracket.data.games import Games
+from bracket.errors import BracketError
+
+MAX_TEAMS = 4000  # the normal equations are dense
+
+
+@dataclass(frozen=True, eq=False)
+class Massey:
+    team_ids: np.ndarray
+    rating: np.ndarray
+    home_court: float  # NaN when it was not fitted, or the schedule cannot tell it from strength
+    mean_error: float
+    group: np.ndarray  # teams in different groups never meet, even indirectly
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The sparse matrix X in `value = x[home] + sign * x[away] + shared * x[teams]`.
+
+    For a margin the sign is -1 and the shared term is home court; for a total the sign is +1
+    and the shared term is the league's average.
+    """
+
+    teams: int
+    home: np.ndarray
+    away: np.ndarray
+    sign: int
+    shared: np.ndarray
+
+    @classmethod
+    def of(cls, games: Games, team_ids: np.ndarray, sign: int) -> "Design":
+        check_team_count(len(team_ids))
+        home, away = np.searchsorted(team_ids, [games.home, games.away])
+        return cls(len(team_ids), home, away, sign, games.site if sign < 0 else np.ones(len(games)))
+
+    def __getitem__(self, rows: slice) -> "Design":
+        return Design(self.teams, self.home[rows], self.away[rows], self.sign, self.shared[rows])
+
+    def __matmul__(self, x: np.ndarray) -> np.ndarray:
+        shared = np.multiply.outer(self.shared, x[self.teams])
+        return x[self.home] + self.sign * x[self.away] + shared
+
+    def normal_equations(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """X'X and X'values, for values of shape (games, measures)."""
+        size, ones = self.teams + 1, np.ones(len(self.home))
+        column = np.stack([self.home, self.away, np.full_like(self.home, self.teams)])
+        entry = np.stack([ones, self.sign * ones, self.shared])
+        cells, products = column[:, None] * size + column, entry[:, None] * entry
+        gram = np.bincount(cells.ravel(), products.ravel(), size * size).reshape(size, size)
+        moments = [np.bincount(column.ravel(), (entry * v).ravel(), size) for v in values.T]
+        return gram.astype(float), np.column_stack(moments).astype(float)
+
+
+def massey(games: Games, home_court: bool = True) -> Massey:
+    """Minimise the sum of (margin - rating[home] + rating[away] - home_court * site)^2.
+
+    Each group's ratings sum to zero; the home term stays out of that sum.
+    """
+    if not len(games):
+        raise BracketError("There are no games to rate. Try a later day or another season.")
+    team_ids = np.union1d(games.home, games.away)
+    design = Design.of(games, team_ids, -1)
+    gram, moments = design.normal_equations(games.margin[:, None])
+    group = _groups(gram[:-1, :-1] != 0)
+    # Ratings that explain the margins, and ratings that explain who was at home.
+    sides = np.column_stack([moments[:-1, 0], gram[:-1, -1]])
+    by_margin, by_site = np.linalg.solve(gram[:-1, :-1] + (group[:, None] == group), sides).T
+    unexplained_site = gram[-1, -1] - gram[-1, :-1] @ by_site
+    fitted = home_court and unexplained_site > 1e-6
+    edge = (moments[-1, 0] - gram[-1, :-1] @ by_margin) / unexplained_site if fitted else 0.0
+    rating = by_margin - edge * by_site
+    error = np.abs(games.margin - design @ np.append(rating, edge)).mean()
+    return Massey(team_ids, rating, float(edge) if fitted else np.nan, float(error), group)
+
+
+def check_team_count(teams: int) -> None:
+    if teams > MAX_TEAMS:
+        raise BracketError(
+            f"The season has {teams:,} teams, and the limit is {MAX_TEAMS:,}. "
+            "Rate one league at a time."
+        )
+
+
+def _groups(met: np.ndarray) -> np.ndarray:
+    """Connected components, numbered from 0, by breadth-first search."""
+    group = np.full(len(met), -1)
+    while (group < 0).any():
+        number, reached = group.max() + 1, np.arange(len(met)) == np.argmax(group < 0)
+        while reached.any():
+            group[reached] = number
+            reached = met[reached].any(axis=0) & (group < 0)
+    return group
