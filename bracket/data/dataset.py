@@ -26,13 +26,22 @@ class Dataset:
     # By season: each tournament team's seed, such as "W01" or "X16a", and regions W to Z by name.
     seeds: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
     regions: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    unpaired: tuple[int, ...] = ()  # seasons whose source does not say that W meets X, and Y Z
     division_one: bool = True  # False for a games file of some other league
     dated: bool = True  # False for a games file without dates: its games are all on day 0
     notes: tuple[str, ...] = ()  # what was left out while reading
 
+    @classmethod
+    def of(cls, gender: Gender, games: Games, names: Mapping[int, str], **rest: Any) -> Self:
+        """From games that may be out of order and include forfeits."""
+        unplayed = games[games.forfeit]
+        rows = np.stack([unplayed.season, unplayed.day, unplayed.winner, unplayed.loser], axis=1)
+        forfeits = tuple(map(tuple, rows.tolist()))
+        return cls(gender, Games.join([games[~games.forfeit]]), names, forfeits, **rest)
+
     @property
     def seasons(self) -> list[int]:
-        return sorted(set(self.games.season.tolist()))
+        return np.unique(self.games.season).tolist()
 
     def team_ids(self, season: int) -> np.ndarray:
         """The season's teams in order of id, whether or not they have played yet."""

@@ -37,12 +37,17 @@ class Games:
             object.__setattr__(self, name, copy)
 
     @classmethod
-    def build(cls, **columns: Any) -> Self:
-        """Games in order of play. Scalars are repeated, and the last four columns are optional."""
+    def unsorted(cls, **columns: Any) -> Self:
+        """Scalars are repeated, and the last four columns are optional."""
         size = len(columns["home"])
         given = {"neutral": False, "overtimes": 0, "round": REGULAR, "box": np.nan} | columns
         shapes = {"box": (size, 2, len(BOX_STATS))}
-        games = cls(**{k: np.broadcast_to(v, shapes.get(k, size)) for k, v in given.items()})
+        return cls(**{k: np.broadcast_to(v, shapes.get(k, size)) for k, v in given.items()})
+
+    @classmethod
+    def build(cls, **columns: Any) -> Self:
+        """Like `unsorted`, but in order of play."""
+        games = cls.unsorted(**columns)
         return games[np.lexsort((games.day, games.season))]
 
     @classmethod

@@ -1,0 +1,85 @@
+"""Opening what users bring: size limits, encodings, archives and workbooks."""
+
+import tomllib
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from bracket.errors import BracketError
+
+File = Path | zipfile.Path
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_TYPED_BYTES = MEGABYTE  # fields and settings
+MAX_UNPACKED_BYTES = 2_000 * MEGABYTE
+MAX_WORKBOOK_BYTES = 200 * MEGABYTE  # unpacked
+
+
+@contextmanager
+def reading(file: File) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BracketError(f"Cannot read {file}: {error.strerror or error}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise BracketError(f"Cannot unpack {file} ({error}). Save or download it again.") from error
+
+
+def read_bytes(file: File, limit: int = MAX_FILE_BYTES) -> bytes:
+    with reading(file):
+        too_big = isinstance(file, Path) and file.stat().st_size > limit
+        if not too_big:
+            with file.open("rb") as stream:
+                content = stream.read(limit + 1)  # pipes and archives do not say their size
+            if len(content) <= limit:
+                return content
+    raise BracketError(f"{file} is over the limit of {limit // MEGABYTE:,} MB.")
+
+
+def decode(content: bytes, source: object) -> str:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
+    if best is None or "\0" in str(best):
+        raise BracketError(f"{source} is not a text file. Save it as CSV (UTF-8).")
+    return str(best)
+
+
+def read_text(file: File, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(file, limit), file)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path, MAX_TYPED_BYTES), path)
+
+
+def parse_toml(text: str, source: object) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.translate(str.maketrans("“”\xa0", '"" ')))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BracketError(f"{source} is not valid TOML: {error}.") from error
+
+
+def open_zip(path: Path, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:
+    with reading(path):
+        archive = zipfile.ZipFile(path)
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        archive.close()
+        raise BracketError(f"{path} unpacks to over the limit of {limit // MEGABYTE:,} MB.")
+    return archive
+
+
+def worksheets_as_csv(path: Path) -> Iterator[str]:
+    import pandas as pd
+
+    open_zip(path, MAX_WORKBOOK_BYTES).close()
+    try:
+        sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False)
+    except Exception as error:  # openpyxl raises many kinds
+        raise BracketError(f"{path} is not a readable workbook. Save it as .xlsx or CSV.") from error
+    return (sheet.to_csv(header=False, index=False) for sheet in sheets.values())

@@ -1,0 +1,121 @@
+"""From what a user wrote to one team, or to an error that says what they might have meant."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+
+from bracket.data import schools
+from bracket.data.dataset import Gender
+from bracket.errors import BracketError
+
+LONGEST_NAME = 200
+# A seed or rank before the name; a seed, star or record after it.
+_DECORATION = re.compile(
+    r"^(?:[(\[]#?\d+[ab]?[)\]]|#\d+|no\.? ?\d+|\d+[ab]?[.)]?\s)\s*"
+    r"|(?:\s*[(\[]#?\d[\d\s,–-]*[)\]]|\s+\d+(?:[–-]\d+)?|\s*[*†✓])+$",
+    re.IGNORECASE,
+)
+_FORMALITY = re.compile(r"^(the )?(university of )?| (university|univ\.?)$", re.IGNORECASE)
+
+
+def own_key(name: str) -> str:
+    """Outside the table of schools only case and spacing are ignored: `Team 1` is not `Team 2`."""
+    return " ".join(name.casefold().split())
+
+
+class Teams:
+    """A set of teams, by id, that can be looked up by name."""
+
+    def __init__(self, gender: Gender, names: Mapping[int, str] | None = None) -> None:
+        self.gender = gender
+        self.names = schools.school_names(gender) if names is None else names
+        self._are_schools = any(team_id < schools.OWN_IDS for team_id in self.names)
+
+    @cached_property
+    def _own_index(self) -> dict[str, int]:
+        table = schools.schools(self.gender)
+        return {own_key(name): i for i, name in self.names.items() if i not in table}
+
+    def name(self, team_id: int) -> str:
+        school = schools.schools(self.gender).get(team_id)
+        return self.names.get(team_id) or (school.name if school else f"Team {team_id}")
+
+    def matches(self, text: str) -> set[int]:
+        """Every team that the text can mean: one for a proper name, perhaps more for `MSU`."""
+        text = " ".join(text[:LONGEST_NAME].split())
+        if own_key(text) in self._own_index:
+            return {self._own_index[own_key(text)]}
+        if written_id := re.fullmatch(r"(\d{1,3}),?(\d{3})(?:\.0+)?", text):
+            team_id = int(written_id[1] + written_id[2])
+            known = team_id in self.names or schools.gender_of(team_id) == self.gender
+            return {team_id} if known else set()
+        bare = _DECORATION.sub("", text)
+        if own_key(bare) in self._own_index:
+            return {self._own_index[own_key(bare)]}
+        if self._are_schools:
+            for key in map(schools.name_key, (bare, _FORMALITY.sub("", bare))):
+                if key in schools.spelling_index(self.gender):
+                    return {schools.spelling_index(self.gender)[key]}
+                if key in schools.short_form_index(self.gender):
+                    return set(schools.short_form_index(self.gender)[key])
+        return set()
+
+    def find(self, text: str, among: Collection[int] | None = None, place: str = "") -> int:
+        """The one team meant. `place` describes `among`, as in "in this field"."""
+        allowed = self.names.keys() if among is None else among
+        found = self.matches(text)
+        fitting = [team_id for team_id in found if team_id in allowed]
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            raise BracketError(f'"{text}" could be {self._either(fitting)}; write which.')
+        if found:
+            who = self._either(found) if len(found) == 1 else f'"{text}"'
+            raise BracketError(f"{who} is not {place or 'among the teams'}.")
+        raise BracketError(self.unknown(text, allowed))
+
+    def find_each(self, texts: Iterable[str]) -> dict[str, set[int]]:
+        """`matches` for the names of one file, where `Miami` beside `Miami (OH)` is the other."""
+        found = {text: self.matches(text) for text in texts}
+        named = {team_id for ids in found.values() if len(ids) == 1 for team_id in ids}
+        return {text: ids - named or ids for text, ids in found.items()}
+
+    def unknown(self, text: str, among: Collection[int] | None = None) -> str:
+        """The message for a name that means no team."""
+        from rapidfuzz import fuzz, process
+
+        if not text.strip():
+            return "A team's name is blank."
+        if text.isdecimal() and (other := schools.gender_of(int(text[:9]))):
+            remedy = "add" if other == "women" else "leave out"
+            return f"{text} is a {other}'s team id; {remedy} --women."
+        spellings = self._spellings(self.names if among is None else among)
+        key = schools.name_key(text[:LONGEST_NAME])
+        close = process.extract(key, list(spellings), scorer=fuzz.WRatio, score_cutoff=75)
+        best = [spellings[key] for key, score, _ in close if score >= close[0][1] - 3]
+        hint = f"did you mean {self._either(best[:3])}?" if best else "check the spelling."
+        return f'No team is called "{text[:60]}"; {hint}'
+
+    def looks_misspelt(self, text: str) -> bool:
+        """Whether the text is a slip of the finger away from a team's name."""
+        from rapidfuzz import distance, process
+
+        key = schools.name_key(_DECORATION.sub("", text[:LONGEST_NAME]))
+        slips = 2 if len(key) >= 12 else 1 if len(key) >= 4 else 0
+        keys, scorer = self._all_spellings, distance.OSA.distance
+        return process.extractOne(key, keys, scorer=scorer, score_cutoff=slips) is not None
+
+    @cached_property
+    def _all_spellings(self) -> list[str]:
+        return list(self._spellings(self.names))
+
+    def _spellings(self, among: Collection[int]) -> dict[str, int]:
+        table = schools.schools(self.gender)
+        return {
+            schools.name_key(spelling): team_id
+            for team_id in among
+            for spelling in (table[team_id].spellings if team_id in table else [self.name(team_id)])
+        }
+
+    def _either(self, team_ids: Iterable[int]) -> str:
+        return " or ".join(sorted(set(map(self.name, team_ids))))

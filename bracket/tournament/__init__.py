@@ -1,0 +1,1 @@
+"""Fields, the odds of their games, and the chances that follow."""

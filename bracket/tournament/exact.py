@@ -1,0 +1,80 @@
+"""Chances without sampling: summed up the tree, or outcome by outcome."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bracket.tournament.field import FINAL, Field
+from bracket.tournament.form import Matchups, matchups
+from bracket.tournament.odds import Odds
+
+
+def meetings(field: Field, odds: Odds) -> np.ndarray:
+    """(teams, teams): the chance that the row team meets the column team and beats it."""
+    games = matchups(field, odds)
+    beats = np.zeros(odds.win.shape)
+    alive = np.tile(games.weights, (len(field.teams), 1))  # by team and level of form
+    for slot in field.slots:
+        top, bottom = (slice(side.start, side.stop) for side in (slot.top, slot.bottom))
+        after = []
+        for side, other in ((top, bottom), (bottom, top)):
+            wins = np.einsum("ak,akbm,bm->akb", alive[side], games.win[side, :, other], alive[other])
+            beats[side, other] = wins.sum(axis=1)
+            after.append(wins.sum(axis=2))
+        alive[top], alive[bottom] = after
+    return beats
+
+
+def reach(field: Field, beats: np.ndarray) -> np.ndarray:
+    """(teams, 7): from `meetings`, each team's chance to reach the round of 64 ... the title."""
+    wins = np.stack([(beats * (field.rounds == r)).sum(axis=1) for r in range(FINAL + 1)], axis=1)
+    wins[~(field.rounds == 0).any(axis=1), 0] = 1
+    for index, winner in field.winners.items():
+        wins[winner, field.slots[index].round] = 1  # not 1 less a rounding error
+    return np.minimum(wins, 1)
+
+
+def advancement(field: Field, odds: Odds) -> np.ndarray:
+    return reach(field, meetings(field, odds))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Every way in which a part of the tree can go, whatever the odds say of it."""
+
+    slots: list[int]
+    winners: np.ndarray  # (outcomes, slots)
+    losers: np.ndarray
+    survivor: np.ndarray  # (outcomes,)
+    chance: np.ndarray  # (outcomes, levels): of the outcome, with the survivor in each form
+
+
+def outcomes(games: Matchups, index: int | None, team: int = 0) -> Outcomes:
+    """Of the slot and all before it: two to the power of the games left. No slot is a lone team."""
+    if index is None:
+        nothing = np.empty((1, 0), np.uint8)
+        return Outcomes([], nothing, nothing, np.array([team], np.uint8), games.weights[None])
+    slot = games.field.slots[index]
+    top = outcomes(games, slot.feeders[0], slot.top.start)
+    bottom = outcomes(games, slot.feeders[1], slot.bottom.start)
+    i, j = np.indices((len(top.survivor), len(bottom.survivor))).reshape(2, -1)
+    survivors = np.stack([top.survivor[i], bottom.survivor[j]])
+    chances = np.stack([top.chance[i], bottom.chance[j]])
+    winner, loser = survivors.ravel(), survivors[::-1].ravel()  # the top side wins, then the other
+    own, other = (c.reshape(len(winner), -1) for c in (chances, chances[::-1]))
+    chance = own * np.einsum("okm,om->ok", games.win[winner, :, loser], other)
+    possible = np.flatnonzero(winner == games.field.winners.get(index, winner))
+    i, j = i[possible % len(i)], j[possible % len(j)]
+    return Outcomes(
+        [*top.slots, *bottom.slots, index],
+        np.column_stack([top.winners[i], bottom.winners[j], winner[possible]]),
+        np.column_stack([top.losers[i], bottom.losers[j], loser[possible]]),
+        winner[possible],
+        chance[possible],
+    )
+
+
+def every_outcome(field: Field, odds: Odds) -> tuple[np.ndarray, np.ndarray]:
+    """The winners (outcomes, slots) of every way to finish the tournament, and its chance."""
+    found = outcomes(matchups(field, odds), len(field.slots) - 1)
+    return found.winners[:, np.argsort(found.slots)], found.chance.sum(axis=1)
