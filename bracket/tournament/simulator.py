@@ -40,26 +40,26 @@ class Simulator:
         thresholds[:, : self.levels, :, : self.levels] = np.rint(games.win * (WORD // 2))
         self.tables = (
             *_pod_tables(self.pods),
-            np.array(feeders, np.intp).reshape(-1, 2),
-            thresholds.reshape(teams << LEVEL_BITS, -1),
+            np.array(feeders, np.uint32).reshape(-1, 2),
+            thresholds.ravel(),
         )
+        self.tally_shape = (len(self.pods) + 1, max(self.tables[0].shape[1], teams**2))
 
     def meetings(self, runs: int, seed: int = 0, threads: int | None = None) -> np.ndarray:
         """(teams, teams): the share of tournaments in which the row team beat the column team."""
         teams = len(self.field.teams)
-        cells, beats = np.zeros(self.tables[0].shape, np.int64), np.zeros(teams**2, np.int64)
-        for cell_tally, beats_tally, _ in self._parts(runs, (seed,), threads, keep=False):
-            cells += cell_tally
-            beats += beats_tally
-        beats = beats.reshape(teams, teams)
-        for pod, tally in zip(self.pods, cells, strict=True):
+        tallies = np.zeros(self.tally_shape, np.int64)
+        for part, _ in self._parts(runs, (seed,), threads, keep=False):
+            tallies += part
+        beats = tallies[-1, : teams**2].reshape(teams, teams)
+        for pod, tally in zip(self.pods, tallies, strict=False):
             by_outcome = tally[: pod.chance.size].reshape(pod.chance.shape).sum(axis=1)
             np.add.at(beats, (pod.winners, pod.losers), by_outcome[:, None])
         return beats / runs
 
     def sample(self, runs: int, seed: tuple[int, ...], threads: int | None = None) -> np.ndarray:
         """(slots, runs) uint8: each slot's winner. Different `seed`s give independent samples."""
-        record = np.hstack([part[2] for part in self._parts(runs, seed, threads, keep=True)])
+        record = np.hstack([part for _, part in self._parts(runs, seed, threads, keep=True)])
         winners = np.empty((len(self.field.slots), runs), np.uint8)
         for pod, cells in zip(self.pods, record, strict=False):
             winners[pod.slots] = pod.winners.T.take(cells // self.levels, axis=1)
@@ -68,30 +68,21 @@ class Simulator:
 
     def _parts(
         self, runs: int, seed: tuple[int, ...], threads: int | None, keep: bool
-    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         check_range("The number of simulations", runs, 1, MAX_RUNS)
         check_range("--random-seed", seed[0], 0, MAX_SEED)
         nodes = len(self.pods) + len(self.later)
 
-        def play_part(start: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        def play_part(start: int) -> tuple[np.ndarray, np.ndarray]:
             size = min(PART, runs - start)
             source = np.random.SFC64(np.random.SeedSequence(seed[0], spawn_key=(*seed[1:], start)))
-            words = np.empty(BLOCK // 2, np.uint64)
-            cell_tally = np.zeros(self.tables[0].shape, np.uint32)
-            beats_tally = np.zeros(len(self.field.teams) ** 2, np.uint32)
+            work = tuple(np.empty((3, BLOCK), np.uint32))
+            generator = source.random_raw((3, BLOCK // 2)), work[0].view(np.uint64)
+            states = np.empty((nodes, BLOCK), np.uint32)
+            tallies = np.zeros(self.tally_shape, np.uint32)
             record = np.empty((nodes, size if keep else 0), np.uint16)
-            work = (
-                source.random_raw((3, len(words))),
-                words,
-                words.view(np.uint32),
-                np.empty(BLOCK, np.uint32),
-                np.empty(BLOCK, np.uint16),
-                np.empty((nodes, BLOCK), np.uint16),
-                cell_tally,
-                beats_tally,
-            )
-            play(self.tables, work, size, record)
-            return cell_tally, beats_tally, record
+            play(self.tables, len(self.field.teams), generator, work, states, tallies, size, record)
+            return tallies, record
 
         starts = range(0, runs, PART)
         return track(in_threads(play_part, starts, threads), "Simulating", len(starts))
@@ -111,7 +102,7 @@ def _cut(field: Field) -> tuple[list[int], list[int]]:
 def _pod_tables(pods: list[Outcomes]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     sizes = [1 << max(1, (pod.chance.size - 1).bit_length()) for pod in pods]
     alias = np.zeros((len(pods), max(sizes)), np.uint32)
-    survivors = np.zeros(alias.shape, np.uint16)
+    survivors = np.zeros(alias.shape, np.uint32)
     for row, (pod, size) in enumerate(zip(pods, sizes, strict=True)):
         alias[row, :size] = alias_table(pod.chance.ravel(), size)
         states = pod.survivor.astype(int)[:, None] << LEVEL_BITS | np.arange(pod.chance.shape[1])
