@@ -32,6 +32,7 @@ class Snapshot:
         rounded = {k: np.round(np.asarray(v, float), DECIMALS) for k, v in self.columns.items()}
         columns = MappingProxyType({name: _read_only(v) for name, v in rounded.items()})
         object.__setattr__(self, "columns", columns)
+        object.__setattr__(self, "home_court", round(float(self.home_court), DECIMALS))
         object.__setattr__(self, "team_ids", _read_only(np.asarray(self.team_ids, np.int32)))
 
     @property

@@ -1,4 +1,4 @@
-"""Least-squares ratings (Massey 1997, "Statistical Models Applied to the Rating of Sports Teams")."""
+"""Massey's least-squares ratings, and the equations that all the other ratings share."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,8 @@ class Massey:
     team_ids: np.ndarray
     rating: np.ndarray
     home_court: float  # NaN when it was not fitted, or the schedule cannot tell it from strength
-    mean_error: float
+    mean_error: float  # absolute
+    mean_square_error: float
     group: np.ndarray  # teams in different groups never meet, even indirectly
 
 
@@ -46,15 +47,24 @@ class Design:
         shared = np.multiply.outer(self.shared, x[self.teams])
         return x[self.home] + self.sign * x[self.away] + shared
 
+    def by_team(self, home: np.ndarray, away: np.ndarray) -> np.ndarray:
+        """Each team's sum of a figure that every game gives to its home and its away side."""
+        return np.bincount(self.home, home, self.teams) + np.bincount(self.away, away, self.teams)
+
     def normal_equations(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """X'X and X'values, for values of shape (games, measures)."""
+        """X'X and X'values, which least squares solves."""
         size, ones = self.teams + 1, np.ones(len(self.home))
         column = np.stack([self.home, self.away, np.full_like(self.home, self.teams)])
         entry = np.stack([ones, self.sign * ones, self.shared])
         cells, products = column[:, None] * size + column, entry[:, None] * entry
         gram = np.bincount(cells.ravel(), products.ravel(), size * size).reshape(size, size)
-        moments = [np.bincount(column.ravel(), (entry * v).ravel(), size) for v in values.T]
-        return gram.astype(float), np.column_stack(moments).astype(float)
+        return gram, np.bincount(column.ravel(), (entry * values).ravel(), size)
+
+    def solve(self, values: np.ndarray, team_games: float, shared_games: float) -> np.ndarray:
+        """Least squares, with each term drawn towards zero as if by so many games."""
+        gram, moments = self.normal_equations(values)
+        pull = np.append(np.full(self.teams, team_games), shared_games)
+        return np.linalg.solve(gram + np.diag(pull), moments)
 
 
 def massey(games: Games, home_court: bool = True) -> Massey:
@@ -66,17 +76,18 @@ def massey(games: Games, home_court: bool = True) -> Massey:
         raise BracketError("There are no games to rate. Try a later day or another season.")
     team_ids = np.union1d(games.home, games.away)
     design = Design.of(games, team_ids, -1)
-    gram, moments = design.normal_equations(games.margin[:, None])
+    gram, moments = design.normal_equations(games.margin)
     group = _groups(gram[:-1, :-1] != 0)
     # Ratings that explain the margins, and ratings that explain who was at home.
-    sides = np.column_stack([moments[:-1, 0], gram[:-1, -1]])
+    sides = np.column_stack([moments[:-1], gram[:-1, -1]])
     by_margin, by_site = np.linalg.solve(gram[:-1, :-1] + (group[:, None] == group), sides).T
     unexplained_site = gram[-1, -1] - gram[-1, :-1] @ by_site
     fitted = home_court and unexplained_site > 1e-6
-    edge = (moments[-1, 0] - gram[-1, :-1] @ by_margin) / unexplained_site if fitted else 0.0
+    edge = (moments[-1] - gram[-1, :-1] @ by_margin) / unexplained_site if fitted else 0.0
     rating = by_margin - edge * by_site
-    error = np.abs(games.margin - design @ np.append(rating, edge)).mean()
-    return Massey(team_ids, rating, float(edge) if fitted else np.nan, float(error), group)
+    miss = np.abs(games.margin - design @ np.append(rating, edge))
+    home = float(edge) if fitted else np.nan
+    return Massey(team_ids, rating, home, float(miss.mean()), float(np.mean(miss**2)), group)
 
 
 def check_team_count(teams: int) -> None:

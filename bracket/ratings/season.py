@@ -1,37 +1,51 @@
-"""Season ratings."""
+"""Snapshots of a season. The ratings are handed only games from before the snapshot's day."""
+
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from bracket.data.dataset import Dataset
+from bracket.data.games import Games
+from bracket.errors import BracketError
 from bracket.ratings.frozen import Snapshot, bundled_snapshot
-from bracket.ratings.massey import Design
+from bracket.ratings.other_league import league_columns
+from bracket.ratings.prior import PRIOR_SEASONS
+from bracket.ratings.tracker import Tracker
 
-__all__ = ["PRIOR_SEASONS", "Snapshot", "bundled_snapshot", "snapshot"]
-
-PRIOR_SEASONS = 4
+__all__ = ["PRIOR_SEASONS", "Snapshot", "bundled_snapshot", "mornings", "snapshot"]
 
 
 def snapshot(data: Dataset, season: int, day: int) -> Snapshot:
-    games = data.games[(data.games.season == season) & (data.games.day < day)]
-    ids = data.team_ids(season)
-    fits = []
-    for sign in (-1, 1):
-        values = games.home_score + sign * games.away_score
-        gram, moments = Design.of(games, ids, sign).normal_equations(values[:, None])
-        fits.append(np.linalg.solve(gram + np.diag([1.0] * len(ids) + [1e-6]), moments)[:, 0])
-    margin, total = fits
-    rating, scoring = margin[:-1], total[:-1] + total[-1] / 2
-    columns = {
-        "rating": rating,
-        "scoring": scoring,
-        "offence": (scoring + total[-1] / 2 + rating) / 2,
-        "defence": (scoring + total[-1] / 2 - rating) / 2,
-        "tempo": np.full(len(ids), np.nan),
-        "schedule": np.zeros(len(ids)),
-        "home_edge": np.full(len(ids), margin[-1]),
-        "wins": np.bincount(np.searchsorted(ids, games.winner), minlength=len(ids)),
-        "losses": np.bincount(np.searchsorted(ids, games.loser), minlength=len(ids)),
-    }
-    last = int(games.day[-1]) if len(games) else None
-    home_court = np.nan if games.neutral.all() else float(margin[-1])
-    return Snapshot(data.gender, season, day, last, home_court, ids, columns)
+    """Every team's ratings from the games strictly before `day`."""
+    return next(mornings(data, season, [day]))
+
+
+def mornings(data: Dataset, season: int, days: Iterable[int]) -> Iterator[Snapshot]:
+    """The snapshot of each day, in order of day, in one pass over the season."""
+    team_ids = data.team_ids(season)
+    if not len(team_ids):
+        raise BracketError(f"The data has no {season} {data.gender}'s games. Try another --season.")
+    games = data.games[data.games.season == season]
+    tracker = Tracker(data, season) if data.division_one else None
+    played = 0
+    for day in sorted(days):
+        known = int(np.searchsorted(games.day, day))
+        if tracker:
+            for one_day in _by_day(games[played:known]):
+                tracker.play(one_day)
+            columns = tracker.columns()
+        else:
+            last_season = data.games[data.games.season == season - 1]
+            columns = league_columns(games[:known], last_season, team_ids)
+        played = known
+        columns["pace"] = columns["scoring"] - columns["scoring"].mean()
+        columns["offence"] = (columns["scoring"] + columns["rating"]) / 2
+        columns["defence"] = (columns["scoring"] - columns["rating"]) / 2
+        last_game_day = int(games.day[known - 1]) if known else None
+        home_court = np.nan if games.neutral[:known].all() else columns["league_home"][0]
+        yield Snapshot(data.gender, season, day, last_game_day, home_court, team_ids, columns)
+
+
+def _by_day(games: Games) -> Iterator[Games]:
+    _, starts, sizes = np.unique(games.day, return_index=True, return_counts=True)
+    return (games[start : start + size] for start, size in zip(starts, sizes, strict=True))

@@ -1,0 +1,131 @@
+"""From examples to a model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bracket.data.dataset import Dataset
+from bracket.data.games import REGULAR
+from bracket.messages import track
+from bracket.model.examples import Examples
+from bracket.model.linear import Inputs, Linear
+from bracket.model.model import MAX_FORM, ROUNDS, SPREAD_LIMITS, USUAL_FORM, Model, Stage
+from bracket.model.trees import Trees, favourite_view, grow
+from bracket.model.weights import Weight, game_weights, parse_weights
+
+DEFAULT_FEATURES = (
+    "rating", "damped", "winning", "point_share", "games_played",
+    "prior_left", "last_season_left", "conference_left",
+    "home_court", "home_host", "home_visitor", "home_level", "home_non_conference", "home_pace",
+    "rating_pace", "rating_non_conference", "mismatch",
+    "twos", "threes", "free_throws", "fouls_drawn", "rebounds", "turnovers", "steals", "blocks",
+    "assists", "threes_both", "free_throws_both", "rebounds_both", "blocks_both",
+)  # fmt: skip
+ROUND_WEIGHTS = (
+    "neutral=2@1-6", "tournament=2@1-6", "non-conference=2@1-6", "late=3@1-6", "strong=3@1-6",
+    "mismatch=2@1", "even=2@3-6",
+)  # fmt: skip
+BASE_PENALTY, ROUND_PENALTY = 100, 10000  # in games; a round's is towards the base
+TREE_GAMES = 20_000  # the trees learn from the games that weigh most
+TRAINING_SEASONS, FEWEST_GAMES = 12, 2000
+FORM_PRIOR_PAIRS = 2000
+
+
+def training_seasons(data: Dataset, through: int) -> list[int]:
+    """The seasons to learn from, up to `through`; none if they hold too few games.
+
+    The data's first season has no prior, so it is used only where there is nothing else.
+    """
+    held = [season for season in data.seasons if through - TRAINING_SEASONS < season <= through]
+    if not (data.division_one and data.dated):
+        return []
+    for seasons in ([season for season in held if season != data.games.season[0]], held):
+        if np.isin(data.games.season, seasons).sum() >= FEWEST_GAMES:
+            return seasons
+    return []
+
+
+def fit(
+    examples: Examples,
+    features: Sequence[str] = DEFAULT_FEATURES,
+    weights: Sequence[Weight | str] = ROUND_WEIGHTS,
+    boost: bool = True,
+) -> Model:
+    """The base, and a stage for each round that a weight names. `boost` gives those trees."""
+    matchups, margin, rules = examples.matchups, examples.games.margin, parse_weights(weights)
+    inputs = Inputs.of(matchups.values(features), matchups.box_share)
+    linear = Linear.fit(inputs, margin, np.ones(len(margin)), BASE_PENALTY)
+    first = linear.margin(inputs)
+    if any(not rule.rounds for rule in rules):
+        linear = Linear.fit(
+            inputs, margin, game_weights(rules, examples, first, None), BASE_PENALTY
+        )
+    expected = linear.margin(inputs)
+    base = Stage(linear, fit_spread(expected, margin, np.ones(len(margin))))
+
+    stages = {}
+    named = [number for number in ROUNDS if any(number in rule.rounds for rule in rules)]
+    for number in track(named, "Training the rounds", len(named)):
+        weight = game_weights(rules, examples, first, number)
+        # Weights that depend on results would bias the checks, so these always use the usual ones.
+        fair = game_weights(parse_weights(ROUND_WEIGHTS), examples, first, number)
+        refitted = Linear.fit(inputs, margin, weight, ROUND_PENALTY, linear)
+        own = refitted.margin(inputs)
+        boosted = _boost(examples, inputs, own, weight, fair) if boost else ()
+        stages[number] = Stage(refitted, fit_spread(own, margin, fair), *boosted)
+    last = max(zip(examples.games.season.tolist(), examples.games.day.tolist(), strict=True))
+    return Model(tuple(features), base, stages, fit_form(examples, margin - expected), last)
+
+
+def fit_spread(expected: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> float:
+    """The spread under which the winners are likeliest: a probit through the origin."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_ndtr
+
+    for_winner, index = np.unique(np.round(expected * np.sign(margin), 1), return_inverse=True)
+    games = np.bincount(index, weight)
+    best = minimize_scalar(lambda s: -games @ log_ndtr(for_winner / s), bounds=SPREAD_LIMITS)
+    return float(best.x)
+
+
+def fit_form(examples: Examples, error: np.ndarray) -> float:
+    """The slope of a team's error in a tournament game on its error in an earlier one is form^2.
+
+    Twelve tournaments measure it only roughly, so it is drawn towards `USUAL_FORM`.
+    """
+    games = examples.games
+    so_far: dict[tuple[int, int], list[float]] = {}
+    pairs = []
+    for row in sorted(np.flatnonzero(games.round != REGULAR), key=lambda row: games.day[row]):
+        for team, own in ((games.home[row], error[row]), (games.away[row], -error[row])):
+            earlier = so_far.setdefault((games.season[row], team), [])
+            pairs += [(before, own) for before in earlier]
+            earlier.append(own)
+    before, after = np.reshape(pairs, (-1, 2)).T
+    prior = FORM_PRIOR_PAIRS * np.mean(error**2)
+    slope = (before @ after + prior * USUAL_FORM**2) / (before @ before + prior)
+    return float(np.sqrt(np.clip(slope, 0, MAX_FORM**2)))
+
+
+def _boost(
+    examples: Examples, inputs: Inputs, linear: np.ndarray, weight: np.ndarray, fair: np.ndarray
+) -> tuple[Trees | None, float]:
+    """Trees on the linear model's errors, and the share of their correction worth keeping.
+
+    The seasons are dealt into two halves. Each half grows trees that are tried on the other, and
+    the share is the slope of the real errors on those held-out corrections.
+    """
+    rows = np.sort(np.argsort(-weight, kind="stable")[:TREE_GAMES])
+    half = np.unique(examples.games.season[rows], return_inverse=True)[1] % 2 == 1
+    if not half.any():
+        return None, 0.0
+    view, turn = favourite_view(linear[rows], inputs[rows], examples.matchups[rows])
+    view[1 : len(inputs.values) + 1][~inputs.always_known] = 0  # so trees serve any season
+    error = (examples.games.margin - linear)[rows]
+    halves, held_out = [], np.empty(len(rows))
+    for part in (half, ~half):
+        booster = grow(view[:, part], (np.sign(turn) * error)[part], weight[rows][part])
+        halves.append(Trees.of(booster))
+        held_out[~part] = turn[~part] * halves[-1].predict(view[:, ~part])
+    kept = (fair[rows] * held_out) @ error / max(fair[rows] @ held_out**2, 1e-9)
+    return (Trees.average(halves), min(float(kept), 1.0)) if kept > 0 else (None, 0.0)

@@ -1,0 +1,64 @@
+"""The linear part of a model: one fit for scores alone, and a second that box scores add."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bracket.model.ridge import ridge
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Features ready for sums."""
+
+    values: np.ndarray  # (features, games), with 0 for a missing value
+    always_known: np.ndarray  # (features,): False for those that need box scores
+    box_share: np.ndarray  # (games,)
+
+    @classmethod
+    def of(cls, values: np.ndarray, box_share: np.ndarray) -> Self:
+        known = np.isfinite(values)
+        return cls(np.where(known, values, 0), known.all(axis=1), box_share)
+
+    def __getitem__(self, games: np.ndarray) -> Self:
+        return type(self)(self.values[:, games], self.always_known, self.box_share[games])
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """margin = scores @ values + box_share * (box @ values).
+
+    `scores` is fitted as if there were no box scores, so a season without them loses only what
+    they would have added.
+    """
+
+    scores: np.ndarray
+    box: np.ndarray
+
+    @classmethod
+    def fit(
+        cls,
+        inputs: Inputs,
+        margin: np.ndarray,
+        weight: np.ndarray,
+        penalty: float,
+        start: Self | None = None,
+    ) -> Self:
+        """The penalty draws the coefficients towards `start`, or else towards zero."""
+        values, plain = inputs.values, inputs.always_known
+        scores, box = (start.scores.copy(), start.box) if start else np.zeros((2, len(values)))
+        scores[plain] += ridge(values[plain], margin - scores @ values, weight, penalty)
+        left = margin - scores @ values - inputs.box_share * (box @ values)
+        return cls(scores, box + ridge(values * inputs.box_share, left, weight, penalty))
+
+    def margin(self, inputs: Inputs) -> np.ndarray:
+        return _sum(self.scores, inputs.values) + inputs.box_share * _sum(self.box, inputs.values)
+
+
+def _sum(coefficients: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """`coefficients @ values`, but rounded the same way wherever a game stands in the array."""
+    total = np.zeros(values.shape[1])
+    for index in np.flatnonzero(coefficients):
+        total += coefficients[index] * values[index]
+    return total

@@ -1,0 +1,41 @@
+"""A Kalman filter over team strengths that drift during the season."""
+
+import numpy as np
+
+from bracket.ratings.massey import Design
+
+BATCH = 128  # games per update; any size gives the same answer, and this one is quick
+
+
+class Filter:
+    """Massey's equations, solved one day at a time for strengths that follow a random walk.
+
+    Rows are the teams, then the shared term of `Design`. Each column of `mean` rates one measure
+    of a game. All columns share one covariance, so a further measure costs next to nothing.
+    """
+
+    def __init__(self, mean: np.ndarray, covariance: np.ndarray, noise: float) -> None:
+        self.mean = mean
+        self.covariance = covariance
+        self.noise = noise  # the variance of one game about its expectation
+
+    def drift(self, variance: float) -> None:
+        teams = np.arange(len(self.mean) - 1)
+        self.covariance[teams, teams] += variance
+
+    def update(self, design: Design, values: np.ndarray) -> None:
+        """mean += P X' S^-1 (values - X mean) and P -= P X' S^-1 X P, with S = X P X' + noise.
+
+        A value of NaN is no surprise: it leaves that measure's ratings as they are.
+        """
+        for start in range(0, len(values), BATCH):
+            rows = slice(start, start + BATCH)
+            games = design[rows]
+            surprise = values[rows] - games @ self.mean
+            surprise[np.isnan(surprise)] = 0
+            shared = games @ self.covariance
+            variance = games @ shared.T + self.noise * np.eye(len(surprise))
+            whiten = np.linalg.inv(np.linalg.cholesky(variance))
+            gain = whiten @ shared
+            self.mean += gain.T @ (whiten @ surprise)
+            self.covariance -= gain.T @ gain

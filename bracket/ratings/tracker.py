@@ -1,0 +1,123 @@
+"""Division I ratings, kept up to date as a season's days are played."""
+
+import numpy as np
+
+from bracket.data.dataset import Dataset
+from bracket.data.games import Games
+from bracket.ratings import measures
+from bracket.ratings.kalman import Filter
+from bracket.ratings.massey import Design
+from bracket.ratings.prior import SETTINGS, preseason
+
+MARGIN_NOISE, HOME_COURT_VARIANCE = 100.0, 0.25
+TOTAL_NOISE, SCORING_VARIANCE, SCORING_DRIFT, LEVEL_VARIANCE = 220.0, 28.0, 0.14, 4.0
+HOME_EDGE_GAMES = 100  # a team's own home edge is shrunk as if by so many ordinary games
+RECENT_HALF_LIFE = 20  # days
+
+
+class Tracker:
+    """`play` takes the games of one day after another; `columns` tells what is known so far."""
+
+    def __init__(self, data: Dataset, season: int) -> None:
+        self.team_ids = data.team_ids(season)
+        self.prior = prior = preseason(data, season)
+        self.daily_drift = SETTINGS[data.gender].drift_sd ** 2 / 100
+        self.day: int | None = None
+        teams, nothing = len(self.team_ids), data.games[:0]
+
+        # These start at a part of the prior and see only zeros: what is left of that part.
+        fading = {
+            "prior_left": prior.rating,
+            "last_season_left": prior.last_season,
+            "conference_left": prior.conference_strength,
+        }
+        self.fading = list(fading)
+        self.margin_names = list(self._differences(nothing))
+        start = {"rating": prior.rating} | fading
+        mean = _start(self.margin_names, start, teams)
+        mean[-1, [self.margin_names.index(n) for n in ("rating", "prior_left")]] = prior.home_court
+        self.margins = Filter(mean, _padded(prior.covariance, HOME_COURT_VARIANCE), MARGIN_NOISE)
+
+        self.total_names = list(_sums(nothing))
+        mean = _start(self.total_names, {"scoring": prior.scoring}, teams)
+        covariance = _padded(SCORING_VARIANCE * np.eye(teams), LEVEL_VARIANCE)
+        self.totals = Filter(mean, covariance, TOTAL_NOISE)
+        self.league_sum, self.league_count = np.zeros((2, len(self.total_names)))
+
+        self.box_names = [*measures.box_differences(nothing), *measures.box_sums(nothing)]
+        self.met = np.zeros((teams, teams))
+        self.wins, self.losses, self.boxes, self.net_home, self.recent = np.zeros((5, teams))
+        self.home_surprise, self.hosted = prior.home_surprise.copy(), prior.hosted.copy()
+
+    def play(self, games: Games) -> None:
+        day = int(games.day[0])
+        waited, self.day = 0 if self.day is None else day - self.day, day
+        design = Design.of(games, self.team_ids, -1)
+        differences = self._differences(games)
+        self.margins.drift(self.daily_drift * waited)
+        self.margins.update(design, np.column_stack([*differences.values()]))
+
+        sums = np.column_stack([*_sums(games).values()])
+        self.league_sum += np.nansum(sums, axis=0)
+        self.league_count += np.isfinite(sums).sum(axis=0)
+        self.totals.drift(SCORING_DRIFT * waited)
+        self.totals.update(Design.of(games, self.team_ids, 1), sums - self._league_average())
+
+        surprise = differences["rating"] - design @ self.margins.mean[:, 0]
+        won, site = games.margin > 0, games.site
+        boxed = np.isfinite(differences["efficiency"])
+        self.wins += design.by_team(won, ~won)
+        self.losses += design.by_team(~won, won)
+        self.boxes += design.by_team(boxed, boxed)
+        self.net_home += design.by_team(site, -site)
+        self.hosted += design.by_team(site, site)
+        self.home_surprise += design.by_team(site * surprise, site * surprise)
+        self.recent *= 0.5 ** (waited / RECENT_HALF_LIFE)
+        self.recent += design.by_team(surprise, -surprise)
+        np.add.at(self.met, (np.r_[design.home, design.away], np.r_[design.away, design.home]), 1)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        margins, totals = self.margins.mean, self.totals.mean
+        centred = margins[:-1] - margins[:-1].mean(axis=0)
+        # A team's figure in a game against an average opponent.
+        typical = totals[:-1] + totals[:-1].mean(axis=0) + totals[-1] + self._league_average()
+        columns = dict(zip(self.margin_names, centred.T, strict=True))
+        columns |= zip(self.total_names, typical.T, strict=True)
+        columns |= {name: np.where(self.boxes, columns[name], np.nan) for name in self.box_names}
+        games = self.wins + self.losses
+        return columns | {
+            "wins": self.wins,
+            "losses": self.losses,
+            "schedule": self.met @ columns["rating"] / np.maximum(games, 1),
+            "league_home": np.full(len(games), margins[-1, 0]),
+            "home_edge": self.home_surprise / (self.hosted + HOME_EDGE_GAMES),
+            "home_share": self.net_home / (games + 4),
+            "recent": self.recent,
+            "box_share": self.boxes / np.maximum(games, 1),
+            "conference": self.prior.conference,
+            "last_season": self.prior.last_season,
+            "prior": self.prior.rating,
+        }
+
+    def _differences(self, games: Games) -> dict[str, np.ndarray]:
+        zeros = dict.fromkeys(self.fading, np.zeros(len(games)))
+        return measures.score_differences(games) | measures.box_differences(games) | zeros
+
+    def _league_average(self) -> np.ndarray:
+        so_far = self.league_sum / np.maximum(self.league_count, 1)
+        return np.where(self.league_count, so_far, measures.USUAL_TOTAL)
+
+
+def _sums(games: Games) -> dict[str, np.ndarray]:
+    return {"scoring": measures.total(games)} | measures.box_sums(games)
+
+
+def _start(names: list[str], known: dict[str, np.ndarray], teams: int) -> np.ndarray:
+    """A filter's first mean: zero but for the known columns."""
+    return np.column_stack([np.append(known.get(name, np.zeros(teams)), 0) for name in names])
+
+
+def _padded(covariance: np.ndarray, shared_variance: float) -> np.ndarray:
+    padded = np.pad(covariance, (0, 1))
+    padded[-1, -1] = shared_variance
+    return padded
