@@ -1,0 +1,1 @@
+"""From ratings to margins and win chances."""

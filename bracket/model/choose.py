@@ -28,7 +28,7 @@ def model_for(
     other_league = data is not None and not data.division_one
     if path and other_league:
         raise BracketError(
-            "A trained model is for Division I, and these games are of another league. Leave out --model."
+            "A trained model is for Division I games, not another league's. Leave out --model."
         )
     if path:
         model = load_model(path, gender, f"model in {Path(path).name}")

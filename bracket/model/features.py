@@ -1,6 +1,6 @@
 """What the model sees of a game: numbers worked out from two teams' ratings and the site."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -46,10 +46,6 @@ class Matchups:
             f"There is no feature {name!r}. Define it with @bracket.feature first, "
             f"or choose from {', '.join([*FEATURES, *self.team])}."
         )
-
-    def values(self, names: Sequence[str]) -> np.ndarray:
-        """Shape (features, games)."""
-        return np.array([self.value(name) for name in names])
 
     def mean(self, column: str) -> np.ndarray:
         return (self.team[column] + self.opponent[column]) / 2

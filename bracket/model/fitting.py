@@ -1,12 +1,13 @@
 """From examples to a model."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from bracket.data.dataset import Dataset
 from bracket.data.games import REGULAR
-from bracket.messages import track
 from bracket.model.examples import Examples
 from bracket.model.linear import Inputs, Linear
 from bracket.model.model import MAX_FORM, ROUNDS, SPREAD_LIMITS, USUAL_FORM, Model, Stage
@@ -22,13 +23,27 @@ DEFAULT_FEATURES = (
     "assists", "threes_both", "free_throws_both", "rebounds_both", "blocks_both",
 )  # fmt: skip
 ROUND_WEIGHTS = (
-    "neutral=2@1-6", "tournament=2@1-6", "non-conference=2@1-6", "late=3@1-6", "strong=3@1-6",
-    "mismatch=2@1", "even=2@3-6",
+    "tournament=4@1-6", "neutral=2@1-6", "non-conference=2@1-6", "late=3@1-6",
+    "mismatch=2@1", "strong=2@1-2", "strong=3@3-4", "strong=4@5-6", "even=1.5@2-3", "even=2@4-6",
 )  # fmt: skip
-BASE_PENALTY, ROUND_PENALTY = 100, 10000  # in games; a round's is towards the base
+BASE_PENALTY, ROUND_PENALTY = 100, 20_000  # in games; a round's is towards the base
 TREE_GAMES = 20_000  # the trees learn from the games that weigh most
 TRAINING_SEASONS, FEWEST_GAMES = 12, 2000
 FORM_PRIOR_PAIRS = 2000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: tuple[str, ...]
+    weights: tuple[Weight, ...]
+    trees: bool = True
+
+    @classmethod
+    def usual(cls, features: Sequence[str] = (), weights: Sequence[Weight | str] = ()) -> Self:
+        """The default model's, with these added."""
+        added = [features] if isinstance(features, str) else features
+        names = tuple(dict.fromkeys([*DEFAULT_FEATURES, *added]))
+        return cls(names, parse_weights(ROUND_WEIGHTS) + parse_weights(weights))
 
 
 def training_seasons(data: Dataset, through: int) -> list[int]:
@@ -45,15 +60,11 @@ def training_seasons(data: Dataset, through: int) -> list[int]:
     return []
 
 
-def fit(
-    examples: Examples,
-    features: Sequence[str] = DEFAULT_FEATURES,
-    weights: Sequence[Weight | str] = ROUND_WEIGHTS,
-    boost: bool = True,
-) -> Model:
-    """The base, and a stage for each round that a weight names. `boost` gives those trees."""
-    matchups, margin, rules = examples.matchups, examples.games.margin, parse_weights(weights)
-    inputs = Inputs.of(matchups.values(features), matchups.box_share)
+def fit(examples: Examples, recipe: Recipe | None = None) -> Model:
+    """The base, and a stage for each round that a weight names."""
+    recipe = recipe or Recipe.usual()
+    margin, rules = examples.games.margin, recipe.weights
+    inputs = Inputs.of(examples.matchups, recipe.features)
     linear = Linear.fit(inputs, margin, np.ones(len(margin)), BASE_PENALTY)
     first = linear.margin(inputs)
     if any(not rule.rounds for rule in rules):
@@ -65,16 +76,17 @@ def fit(
 
     stages = {}
     named = [number for number in ROUNDS if any(number in rule.rounds for rule in rules)]
-    for number in track(named, "Training the rounds", len(named)):
+    for number in named:
         weight = game_weights(rules, examples, first, number)
         # Weights that depend on results would bias the checks, so these always use the usual ones.
         fair = game_weights(parse_weights(ROUND_WEIGHTS), examples, first, number)
         refitted = Linear.fit(inputs, margin, weight, ROUND_PENALTY, linear)
         own = refitted.margin(inputs)
-        boosted = _boost(examples, inputs, own, weight, fair) if boost else ()
+        boosted = _boost(examples, inputs, own, weight, fair) if recipe.trees else ()
         stages[number] = Stage(refitted, fit_spread(own, margin, fair), *boosted)
-    last = max(zip(examples.games.season.tolist(), examples.games.day.tolist(), strict=True))
-    return Model(tuple(features), base, stages, fit_form(examples, margin - expected), last)
+    season = examples.games.season.max()
+    last = int(season), int(examples.games.day[examples.games.season == season].max())
+    return Model(recipe.features, base, stages, fit_form(examples, margin - expected), last)
 
 
 def fit_spread(expected: np.ndarray, margin: np.ndarray, weight: np.ndarray) -> float:

@@ -1,11 +1,13 @@
 """The linear part of a model: one fit for scores alone, and a second that box scores add."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from bracket.model.ridge import ridge
+from bracket.model.features import Matchups
+from bracket.model.ridge import Ridge
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +19,11 @@ class Inputs:
     box_share: np.ndarray  # (games,)
 
     @classmethod
-    def of(cls, values: np.ndarray, box_share: np.ndarray) -> Self:
-        known = np.isfinite(values)
-        return cls(np.where(known, values, 0), known.all(axis=1), box_share)
+    def of(cls, matchups: Matchups, features: Sequence[str]) -> Self:
+        values = np.array([matchups.value(name) for name in features])
+        missing = ~np.isfinite(values)
+        values[missing] = 0
+        return cls(values, ~missing.any(axis=1), matchups.box_share)
 
     def __getitem__(self, games: np.ndarray) -> Self:
         return type(self)(self.values[:, games], self.always_known, self.box_share[games])
@@ -48,9 +52,11 @@ class Linear:
         """The penalty draws the coefficients towards `start`, or else towards zero."""
         values, plain = inputs.values, inputs.always_known
         scores, box = (start.scores.copy(), start.box) if start else np.zeros((2, len(values)))
-        scores[plain] += ridge(values[plain], margin - scores @ values, weight, penalty)
+        left = margin - scores @ values
+        scores[plain] += Ridge.of(values[plain], left, weight, penalty).coefficients()
         left = margin - scores @ values - inputs.box_share * (box @ values)
-        return cls(scores, box + ridge(values * inputs.box_share, left, weight, penalty))
+        added = Ridge.of(values * inputs.box_share, left, weight, penalty).coefficients()
+        return cls(scores, box + added)
 
     def margin(self, inputs: Inputs) -> np.ndarray:
         return _sum(self.scores, inputs.values) + inputs.box_share * _sum(self.box, inputs.values)

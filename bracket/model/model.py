@@ -92,9 +92,7 @@ class Model:
 
     def price(self, matchups: Matchups, round: int | None = None) -> Prediction:
         stage = self.stage(round)
-        margin = stage.margin(
-            Inputs.of(matchups.values(self.features), matchups.box_share), matchups
-        )
+        margin = stage.margin(Inputs.of(matchups, self.features), matchups)
         return Prediction(margin, win_chance(margin, stage.spread), matchups.total)
 
     def ratings(self, snapshot: Snapshot) -> np.ndarray:

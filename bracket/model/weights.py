@@ -60,8 +60,8 @@ class Weight:
         kind = rule and _kind(rule["kind"])
         if not rule or not kind:
             raise BracketError(
-                f"Cannot read the weight {text!r}. Write KIND=FACTOR or KIND=FACTOR@ROUNDS, such as "
-                f"neutral=2 or even=150%@3-6. The kinds are {', '.join(KINDS)}, worst:PERCENT, "
+                f"Cannot read the weight {text!r}. Write KIND=FACTOR or KIND=FACTOR@ROUNDS, such "
+                f"as neutral=2 or even=150%@3-6. The kinds are {', '.join(KINDS)}, worst:PERCENT, "
                 f"best:PERCENT and error; the last three may end in :{', :'.join(ERRORS)}."
             )
         ends = [int(end) for end in re.findall(r"\d", rule["rounds"] or "")]
@@ -69,8 +69,12 @@ class Weight:
         return cls(kind, float(rule["factor"]) / (100 if rule["percent"] else 1), rounds)
 
 
-def parse_weights(rules: Iterable[Weight | str]) -> list[Weight]:
-    return [Weight.parse(rule) if isinstance(rule, str) else rule for rule in rules]
+def parse_weights(rules: Iterable[Weight | str]) -> tuple[Weight, ...]:
+    """Text may hold several weights, joined by commas."""
+    found: list[Weight] = []
+    for rule in [rules] if isinstance(rules, str) else rules:
+        found += map(Weight.parse, rule.split(",")) if isinstance(rule, str) else [rule]
+    return tuple(found)
 
 
 def game_weights(

@@ -1,0 +1,1 @@
+"""Team ratings: plain Massey, and snapshots of a season as of any day."""

@@ -1,0 +1,1 @@
+"""Training, the backtest and the experiments."""
