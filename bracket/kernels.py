@@ -9,6 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -24,10 +25,8 @@ MAX_THREADS = 1024
 
 def kernel(function: F) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    try:
+    with suppress(RuntimeError):  # no folder is writable: compile on every run
         compiled.enable_caching()
-    except RuntimeError:  # no folder is writable: compile on every run
-        pass
     return cast(F, compiled)
 
 

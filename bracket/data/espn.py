@@ -201,9 +201,7 @@ def _draw(schedule: pd.DataFrame) -> tuple[dict[int, str], tuple[str, ...], bool
     semifinals = []
     for game in games.sort_values("game_date").to_dict("records"):
         headline = str(game["notes_headline"])
-        teams = {
-            int(game[side]): game[f"{side}_current_rank"] for side in SIDES if game[side] > 0
-        }
+        teams = {int(game[side]): game[f"{side}_current_rank"] for side in SIDES if game[side] > 0}
         if region := _region(headline):
             seeded = {team: (region, int(s)) for team, s in teams.items() if s in SEED_ORDER}
             places = seeded | places

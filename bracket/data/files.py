@@ -81,5 +81,7 @@ def worksheets_as_csv(path: Path) -> Iterator[str]:
     try:
         sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False)
     except Exception as error:  # openpyxl raises many kinds
-        raise BracketError(f"{path} is not a readable workbook. Save it as .xlsx or CSV.") from error
+        raise BracketError(
+            f"{path} is not a readable workbook. Save it as .xlsx or CSV."
+        ) from error
     return (sheet.to_csv(header=False, index=False) for sheet in sheets.values())

@@ -78,7 +78,9 @@ def _is_division_one(appearances: Counter[str], teams: Teams, sheet: Sheet) -> b
         return True
     known = sum(n for text, n in appearances.items() if teams.matches(text))
     slips = sum(
-        n for text, n in appearances.items() if not teams.matches(text) and teams.looks_misspelt(text)
+        n
+        for text, n in appearances.items()
+        if not teams.matches(text) and teams.looks_misspelt(text)
     )
     return known > 0 and known + slips >= COLLEGE_SHARE * appearances.total()
 

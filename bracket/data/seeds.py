@@ -23,6 +23,15 @@ def meeting_round(line: int, other: int) -> int:
     return (line ^ other).bit_length()
 
 
+def slot_name(number: int, first_line: int) -> str:
+    """Kaggle names a game by its round, its region and the best seed that can play in it."""
+    lines = range(first_line, first_line + 2**number)
+    first, last = (REGION_LETTERS[line // len(SEED_ORDER)] for line in (lines[0], lines[-1]))
+    seed = min(SEED_ORDER[line % len(SEED_ORDER)] for line in lines)
+    special = {0: f"{first}{seed:02}", 5: f"R5{first}{last}", 6: "R6CH"}
+    return special.get(number, f"R{number}{first}{seed}")
+
+
 def kaggle_order(semifinals: list[list[str]]) -> tuple[str, ...]:
     """Regions as W, X, Y and Z: alphabetical within each semifinal, and between the two."""
     first, second = sorted(sorted(pair) for pair in semifinals)

@@ -118,7 +118,7 @@ def header_key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def read_sheet(file: File | str, layout: Layout) -> Sheet:
+def read_sheet(file: File | str, layout: Layout, header_only: bool = False) -> Sheet:
     """Find the header below any titles; drop blank rows, comments and repeats of the header."""
     file = Path(file) if isinstance(file, str) else file
     for text in _tables(file):
@@ -127,7 +127,7 @@ def read_sheet(file: File | str, layout: Layout) -> Sheet:
             for delimiter in DELIMITERS:
                 header = [_tidy(cell) for cell in _split(line, delimiter)]
                 if positions := layout.locate(header):
-                    body = text[sum(map(len, top[: index + 1])) :]
+                    body = "" if header_only else text[sum(map(len, top[: index + 1])) :]
                     return _read_body(str(file), body, delimiter, header, positions, index + 2)
     wanted = " or ".join(f"`{','.join(need)}`" for need in layout.needs)
     raise BracketError(f"{file} has no header row with the columns {wanted}.")

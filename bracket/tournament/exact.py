@@ -18,7 +18,9 @@ def meetings(field: Field, odds: Odds) -> np.ndarray:
         top, bottom = (slice(side.start, side.stop) for side in (slot.top, slot.bottom))
         after = []
         for side, other in ((top, bottom), (bottom, top)):
-            wins = np.einsum("ak,akbm,bm->akb", alive[side], games.win[side, :, other], alive[other])
+            wins = np.einsum(
+                "ak,akbm,bm->akb", alive[side], games.win[side, :, other], alive[other]
+            )
             beats[side, other] = wins.sum(axis=1)
             after.append(wins.sum(axis=2))
         alive[top], alive[bottom] = after

@@ -9,7 +9,8 @@ from typing import Literal, Self
 import numpy as np
 
 from bracket.data.dataset import Dataset, Gender
-from bracket.data.seeds import REGION_LETTERS, SEED_ORDER, line_of, meeting_round
+from bracket.data.seeds import REGION_LETTERS, SEED_ORDER, line_of, meeting_round, slot_name
+from bracket.data.sheets import header_key
 from bracket.data.teams import Teams
 from bracket.errors import BracketError, raise_all
 
@@ -23,6 +24,11 @@ STAGES = (
 )  # fmt: skip
 ROUND_TITLES = (
     "Opening round", "Round of 64", "Round of 32", "Sweet 16", "Elite 8", "Final Four", "Final",
+)  # fmt: skip
+_OTHER_STAGE_NAMES = (
+    "opening firstfour playin", "r64 round64 firstround", "r32 round32 secondround",
+    "s16 sweetsixteen", "e8 eliteeight", "f4 finalfour semifinal semifinals",
+    "finals championship titlegame", "title champ winner",
 )  # fmt: skip
 HOSTED_ROUNDS = (1, 2)
 
@@ -146,22 +152,16 @@ class Field:
         for line in range(LINES):
             on_line = range(starts[line], starts[line + 1])
             if len(on_line) == 2:
-                slots.append(Slot(self._slot_name(0, on_line), 0, on_line[:1], on_line[1:], (None, None)))
+                slots.append(Slot(slot_name(0, line), 0, on_line[:1], on_line[1:], (None, None)))
             sides.append((on_line, len(slots) - 1 if len(on_line) == 2 else None))
         for number in range(1, FINAL + 1):
             games, sides = zip(sides[::2], sides[1::2], strict=True), []
             for (top, top_slot), (bottom, bottom_slot) in games:
                 both = range(top.start, bottom.stop)
                 sides.append((both, len(slots)))
-                name = self._slot_name(number, both)
+                name = slot_name(number, self.teams[both.start].line)
                 slots.append(Slot(name, number, top, bottom, (top_slot, bottom_slot)))
         return tuple(slots)
-
-    def _slot_name(self, number: int, teams: range) -> str:
-        first, last = (REGION_LETTERS[self.teams[i].line // 16] for i in (teams[0], teams[-1]))
-        seed = min(self.teams[i].seed for i in teams)
-        special = {0: f"{first}{seed:02}", FINAL - 1: f"R5{first}{last}", FINAL: "R6CH"}
-        return special.get(number, f"R{number}{first}{seed}")
 
     def path(self, team: int) -> list[int]:
         """The slots that a team must win to take the title."""
@@ -185,6 +185,19 @@ class Field:
         )
         return top, bottom
 
+    def loser(self, index: int) -> int:
+        """Of a played game."""
+        top, bottom = self.contenders(index)
+        return bottom[0] if self.winners[index] in top else top[0]
+
+    def settled(self, team: int) -> list[bool]:
+        """For the round of 64 to the title: whether it is already known if the team reaches it."""
+        known, out = [True] * (FINAL + 1), False
+        for index in self.path(team):
+            out = out or self.winners.get(index, team) != team
+            known[self.slots[index].round] = out or index in self.winners
+        return known
+
     @property
     def unplayed(self) -> list[int]:
         return [index for index in range(len(self.slots)) if index not in self.winners]
@@ -207,6 +220,20 @@ class Field:
 
     def either(self, teams: Iterable[int], joint: str = " or ") -> str:
         return joint.join(self.teams[team].name for team in teams)
+
+
+def parse_round(text: str | int) -> int:
+    """0 to 6, from a number or a name such as `sweet_16`."""
+    return parse_stage(text, FINAL)
+
+
+def parse_stage(text: str | int, last: int = FINAL + 1) -> int:
+    """An index into STAGES."""
+    key = header_key(str(text))
+    for number, stage in enumerate(STAGES[: last + 1]):
+        if key in (str(number), header_key(stage), *_OTHER_STAGE_NAMES[number].split()):
+            return number
+    raise BracketError(f'"{text}" is not a round; use {", ".join(STAGES[: last + 1])}.')
 
 
 def field_from_seeds(data: Dataset, season: int) -> Field:

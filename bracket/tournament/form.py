@@ -45,5 +45,8 @@ def matchups(field: Field, odds: Odds) -> Matchups:
     for index, winner in field.winners.items():
         slot = field.slots[index]
         others = slot.bottom if winner in slot.top else slot.top
-        win[winner, :, others.start : others.stop], win[others.start : others.stop, :, winner] = 1, 0
+        win[winner, :, others.start : others.stop], win[others.start : others.stop, :, winner] = (
+            1,
+            0,
+        )
     return Matchups(field, weights, win)

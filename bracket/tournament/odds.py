@@ -48,11 +48,6 @@ class Odds:
         moved = _chances((self.margin + shift) / self.spread)
         return replace(self, win=np.where(shift == 0, self.win, moved))
 
-    def with_chance(self, team: int, other: int, chance: float) -> Self:
-        win = self.win.copy()
-        win[team, other], win[other, team] = chance, 1 - chance
-        return replace(self, win=win)
-
 
 def _chances(z: np.ndarray) -> np.ndarray:
     pairs = np.triu_indices(len(z), 1)
@@ -66,37 +61,42 @@ def mirrored(size: int, pairs: tuple[np.ndarray, ...], chance: np.ndarray) -> np
     return win
 
 
-def pair_settings(field: Field | None, team_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's round and site: -1 and neutral unless both are in the field."""
-    rounds, sites = np.full((2, len(team_ids), len(team_ids)), [[[-1]], [[0]]])
-    if field:
-        rows = np.flatnonzero(np.isin(team_ids, field.ids))
-        within = [field.index[team_id] for team_id in team_ids[rows].tolist()]
-        rounds[np.ix_(rows, rows)] = field.rounds[np.ix_(within, within)]
-        sites[np.ix_(rows, rows)] = field.sites[np.ix_(within, within)]
-    return rounds, sites
+@dataclass(frozen=True, eq=False)
+class Pairings:
+    """Teams, with the round (-1 for none) and the site (1 at home, -1 away) of each pair."""
+
+    team_ids: np.ndarray
+    rounds: np.ndarray
+    sites: np.ndarray
+
+    @classmethod
+    def of(cls, field: Field | None, team_ids: np.ndarray) -> Self:
+        """Pairs outside the field meet in no round, on a neutral court."""
+        shape = (len(team_ids), len(team_ids))
+        rounds, sites = np.full(shape, -1), np.zeros(shape, int)
+        if field:
+            rows = [row for row, team_id in enumerate(team_ids.tolist()) if team_id in field.index]
+            within = [field.index[team_id] for team_id in team_ids[rows].tolist()]
+            rounds[np.ix_(rows, rows)] = field.rounds[np.ix_(within, within)]
+            sites[np.ix_(rows, rows)] = field.sites[np.ix_(within, within)]
+        return cls(team_ids, rounds, sites)
+
+    def priced(self, model: Model, snapshot: Snapshot) -> Odds:
+        """Each pair by the model of its round, or by the base."""
+        pairs = np.triu_indices(len(self.team_ids), 1)
+        chance, total = np.empty(len(pairs[0])), np.zeros(self.rounds.shape)
+        spread = np.full(self.rounds.shape, model.spread(None))
+        for number in sorted(set(self.rounds[pairs].tolist())):
+            chosen, round_ = self.rounds[pairs] == number, number if number >= 0 else None
+            a, b = pairs[0][chosen], pairs[1][chosen]
+            ids, opponents = self.team_ids[a], self.team_ids[b]
+            game = model.predict(snapshot, ids, opponents, self.sites[a, b], round_)
+            chance[chosen] = game.win
+            total[a, b] = total[b, a] = game.total
+            spread[a, b] = spread[b, a] = model.spread(round_)
+        win = mirrored(len(self.team_ids), pairs, chance)
+        return Odds(self.team_ids, win, spread, model.form, total)
 
 
-def spreads(model: Model, rounds: np.ndarray) -> np.ndarray:
-    return np.array([model.spread(None), *map(model.spread, range(7))])[rounds + 1]
-
-
-def model_odds(
-    field: Field | None, model: Model, snapshot: Snapshot, team_ids: np.ndarray | None = None
-) -> Odds:
-    """Pairs in the field are priced by their round's model, and any others by the base."""
-    if team_ids is None:
-        team_ids = field.ids if field else snapshot.team_ids
-    rounds, sites = pair_settings(field, team_ids)
-    pairs = np.triu_indices(len(team_ids), 1)
-    chance, total = np.empty(len(pairs[0])), np.zeros(rounds.shape)
-    for number in np.flatnonzero(np.bincount(rounds[pairs] + 1)).tolist():
-        chosen = rounds[pairs] + 1 == number
-        a, b = pairs[0][chosen], pairs[1][chosen]
-        priced = model.predict(
-            snapshot, team_ids[a], team_ids[b], sites[a, b], number - 1 if number else None
-        )
-        chance[chosen] = priced.win
-        total[a, b] = total[b, a] = priced.total
-    win = mirrored(len(team_ids), pairs, chance)
-    return Odds(team_ids, win, spreads(model, rounds), model.form, total)
+def model_odds(field: Field, model: Model, snapshot: Snapshot) -> Odds:
+    return Pairings.of(field, field.ids).priced(model, snapshot)

@@ -95,7 +95,9 @@ def _cut(field: Field) -> tuple[list[int], list[int]]:
         before = sum(open_games[feeder] for feeder in slot.feeders if feeder is not None)
         open_games.append(before + (index not in field.winners))
     later = [index for index, games in enumerate(open_games) if games > POD_GAMES]
-    feeders = {feeder for index in later for feeder in field.slots[index].feeders if feeder is not None}
+    feeders = {
+        feeder for index in later for feeder in field.slots[index].feeders if feeder is not None
+    }
     return sorted(feeders.difference(later)) or [len(field.slots) - 1], later
 
 

@@ -1,0 +1,3 @@
+from bracket.cli import main
+
+main()

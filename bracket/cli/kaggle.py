@@ -1,0 +1,79 @@
+"""kaggle export, check and score."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import bracket
+from bracket.cli.app import Shown, app, command
+from bracket.cli.options import (
+    EITHER_GENDER,
+    ODDS,
+    RESULTS,
+    SAMPLING,
+    SEASON,
+    count_option,
+    only,
+    season_list,
+)
+
+kaggle = typer.Typer(no_args_is_help=True, help="Write, check and score Kaggle submissions.")
+app.add_typer(kaggle, name="kaggle")
+
+Submission = Annotated[Path, typer.Argument(help="A submission in any of the three styles.")]
+Sample = Annotated[Path | None, typer.Option(metavar="FILE", help="Follow this sample's IDs.")]
+
+
+@command(SEASON | EITHER_GENDER | ODDS | RESULTS | only(SAMPLING, "form", "random_seed"), kaggle)
+def export(
+    fields: Annotated[
+        list[str] | None, typer.Argument(help="A field for each gender. Default: the season's.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to submit.")
+    ] = None,
+    style: Annotated[
+        Literal["all-pairs", "field", "brackets"],
+        typer.Option(help="All Division I pairs, the field's pairs, or 2024's portfolio."),
+    ] = "all-pairs",
+    seasons: Annotated[
+        str | None, typer.Option(metavar="YEARS", help="Several, such as 2021-2024.")
+    ] = None,
+    sample: Sample = None,
+    brackets: Annotated[int, count_option("--brackets", help="In a portfolio.")] = 10_000,
+    allow_stale: Annotated[
+        bool, typer.Option("--allow-stale", help="Accept data from before Selection Sunday.")
+    ] = False,
+    **settings: Any,
+) -> Shown:
+    """Write a submission for men and women."""
+    result = bracket.kaggle_export(
+        *fields or (),
+        output=output,
+        style=style,
+        seasons=season_list(seasons),
+        sample=sample,
+        brackets=brackets,
+        allow_stale=allow_stale,
+        **settings,
+    )
+    return Shown(result, [f"Wrote {output}"]) if output else Shown(result, None)
+
+
+@command(only(SEASON, "data"), kaggle)
+def check(file: Submission, sample: Sample = None, **settings: Any) -> Shown:
+    """Name the missing, repeated and out-of-range rows of a submission."""
+    from bracket.report.tables import plain_view
+
+    result = bracket.kaggle_check(file, sample=sample, **settings)
+    return Shown(result, plain_view(result))
+
+
+@command(SEASON | EITHER_GENDER | only(RESULTS, "results"), kaggle)
+def score(file: Submission, **settings: Any) -> Shown:
+    """Score a submission against the games that were played."""
+    from bracket.report.tables import plain_view
+
+    result = bracket.kaggle_score(file, **settings)
+    return Shown(result, plain_view(result))

@@ -1,0 +1,160 @@
+"""The one place where settings become a Field and Odds."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from bracket.data.calendar import SELECTION_SUNDAY, TOURNAMENT_EVE
+from bracket.data.games import Games
+from bracket.forecast import stored
+from bracket.forecast.pricing import Priced, price
+from bracket.forecast.settings import Settings, as_path
+from bracket.forecast.sources import Sources, sources_and_field
+from bracket.messages import count
+from bracket.tournament import results
+from bracket.tournament.field import FINAL, Field
+from bracket.tournament.odds import Odds, Pairings
+
+USUAL_DAY = (134, 136, 138, 143, 145, 152, 154)  # by round, for a score that came without a date
+
+
+class Moment(Enum):
+    """Which of the known results count, unless --as-of or --results says otherwise."""
+
+    NOW = auto()
+    NOW_UNLESS_OVER = auto()  # a finished tournament is shown as of Selection Sunday
+    SELECTION_SUNDAY = auto()
+    FIRST_TIP = auto()  # the opening games only
+    SWEET_16 = auto()  # up to the round of 32
+
+
+_LAST_ROUND = {Moment.SELECTION_SUNDAY: -1, Moment.FIRST_TIP: 0, Moment.SWEET_16: 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    sources: Sources
+    field: Field  # with the results that count, real and supposed
+    day: int  # ratings are from the games before it,
+    reports: dict[int, results.Report]  # and from these, by slot: the results that are real
+
+    @cached_property
+    def _priced(self) -> Priced:
+        return self.price(self.field.ids)
+
+    @property
+    def odds(self) -> Odds:
+        return self._priced.odds
+
+    @property
+    def heading(self) -> tuple[str, ...]:
+        return (self.heading_of_field, *self._priced.heading)
+
+    @property
+    def heading_of_field(self) -> str:
+        played, supposed = len(self.reports), self.sources.own(self.sources.settings.what_if)
+        state = f"after {count(played, 'game')}" if played else "before the first game"
+        return f"{self.field.title}, {state}" + (
+            f", if {' and '.join(supposed)}" if supposed else ""
+        )
+
+    def price(self, team_ids: np.ndarray) -> Priced:
+        """Odds for any teams, in the field or not."""
+        extra = _games_not_rated(self.sources, self.field, self.reports, self.day)
+        return price(self.sources, Pairings.of(self.field, team_ids), self.day, extra)
+
+    def on_selection_sunday(self) -> "Forecast":
+        day = min(self.day, TOURNAMENT_EVE)
+        return Forecast(self.sources, self.field.with_winners({}), day, {})
+
+
+def forecast(settings: Settings, moment: Moment, strict: bool) -> Forecast:
+    """A strict command never falls back on a past, example or projected field."""
+    return forecast_of(*sources_and_field(settings, strict), moment)
+
+
+def forecast_of(sources: Sources, empty: Field, moment: Moment) -> Forecast:
+    settings, as_of = sources.settings, sources.as_of_day
+    typed = _typed_results(sources)
+    known, reports = results.enter(empty, known_results(sources, empty))
+    results.enter(known, typed)  # a conflict is an error even with a result that will not count
+
+    over = len(known.slots) - 1 in known.winners
+    last_round = _LAST_ROUND.get(moment, -1 if over and moment is Moment.NOW_UNLESS_OVER else FINAL)
+    if as_of is not None or (typed and not over and moment is not Moment.SWEET_16):
+        last_round = FINAL
+    kept = {i: team for i, team in known.winners.items() if known.slots[i].round <= last_round}
+    field, typed_reports = results.enter(empty.with_winners(kept), typed)
+
+    rewound = last_round < FINAL or empty.kind != "real"
+    day = (
+        min(TOURNAMENT_EVE, sources.day_after_last_game) if rewound else sources.day_after_last_game
+    )
+    day = day if as_of is None else as_of
+    for index, report in typed_reports.items():
+        if report.score or index not in reports:
+            reports[index] = report
+    reports = {index: report for index, report in reports.items() if index in field.winners}
+    for text in sources.own(settings.what_if):
+        field = results.suppose(field, results.parse_report(text, "--what-if"))
+    return Forecast(sources, field, day, reports)
+
+
+def known_results(sources: Sources, field: Field) -> list[results.Report]:
+    """The data's, and those recorded with `bracket result`, which --as-of leaves out."""
+    if field.kind != "real":
+        return []
+    as_of, data = sources.as_of_day, sources.data
+    reports = results.results_in(data, field, np.inf if as_of is None else as_of) if data else []
+    recorded = stored.saved_results(field.gender, field.season)
+    if as_of is None and recorded.exists():
+        reports += results.read_results(recorded, field.season)
+    return reports
+
+
+def _typed_results(sources: Sources) -> list[results.Report]:
+    if not sources.settings.results:
+        return []
+    reports = results.read_results(as_path(sources.settings.results), sources.season)
+    return [
+        results.Report(*names, report.where, report.score)
+        for report in reports
+        if (names := sources.own_game(report.winner, report.loser))
+    ]
+
+
+def _games_not_rated(
+    sources: Sources, field: Field, reports: dict[int, results.Report], day: int
+) -> Games | None:
+    """The field's played games from `day` on: from the data, or else from a typed score."""
+    if not sources.data or not reports:
+        return None
+    games = sources.data.games
+    games = games[(games.season == field.season) & (games.day > SELECTION_SUNDAY)]
+    row_of = {pair: row for row, pair in enumerate(zip(games.winner, games.loser, strict=True))}
+    parts = [games[:0]]
+    for index, report in reports.items():
+        winner, loser = field.winners[index], field.loser(index)
+        row = row_of.get((field.ids[winner], field.ids[loser]))
+        if row is not None and games.day[row] >= day:
+            parts.append(games[row : row + 1])
+        elif row is None and report.score and not report.forfeit:
+            parts.append(_typed_game(field, index, winner, loser, report.score))
+    return Games.join(parts)
+
+
+def _typed_game(field: Field, index: int, winner: int, loser: int, score: results.Score) -> Games:
+    step = -1 if field.sites[winner, loser] < 0 else 1
+    (home, away), (home_score, away_score) = field.ids[[winner, loser]][::step], score[::step]
+    return Games.build(
+        season=field.season,
+        day=USUAL_DAY[field.slots[index].round],
+        home=[home],
+        away=[away],
+        home_score=home_score,
+        away_score=away_score,
+        neutral=field.sites[winner, loser] == 0,
+        round=field.slots[index].round,
+    )

@@ -1,0 +1,66 @@
+"""Record a result before any feed has it."""
+
+from typing import Any
+
+from bracket import storage
+from bracket.errors import BracketError
+from bracket.forecast import stored
+from bracket.forecast.settings import PathLike, Settings
+from bracket.forecast.sources import sources_and_field
+from bracket.result import Result, columns_of
+from bracket.tournament import results
+from bracket.tournament.field import Field
+
+COLUMNS = ("winner", "loser", "score")
+
+
+def record_result(
+    *games: str,
+    field: PathLike | None = None,
+    score: str | None = None,
+    undo: bool = False,
+    **settings: Any,
+) -> Result:
+    """Keep results such as "Duke>Siena" for later commands, or `undo` them. Lists all kept."""
+    sources, empty = sources_and_field(Settings(field, **settings), strict=True)
+    if empty.kind != "real":
+        raise BracketError(f"The {empty.title} has no real results. Use --what-if.")
+    if score and len(games) != 1:
+        raise BracketError("--score goes with exactly one game.")
+    path = stored.saved_results(empty.gender, empty.season)
+    kept = results.read_results(path, empty.season) if path.exists() else []
+    given = [results.parse_report(text, f'"{text[:60]}"', score or "") for text in games]
+    if undo:
+        for report in given:
+            if not any(_same_game(empty, report, old) for old in kept):
+                raise BracketError(f"{report.where} was not recorded with `bracket result`.")
+            kept = [old for old in kept if not _same_game(empty, report, old)]
+    elif given:
+        in_data = results.results_in(sources.data, empty) if sources.data else []
+        now, _ = results.enter(empty, [*in_data, *kept, *given])
+        for report in given:
+            exact = _with_full_names(now, report)
+            earlier = [old.score for old in kept if _same_game(empty, exact, old) and old.score]
+            kept = [old for old in kept if not _same_game(empty, exact, old)]
+            kept.append(exact._replace(score=next(filter(None, [exact.score, *earlier]), None)))
+    rows = [
+        {"winner": r.winner, "loser": r.loser, "score": "{}-{}".format(*r.score) if r.score else ""}
+        for r in kept
+    ]
+    result = Result(columns_of(rows, COLUMNS), (empty.title, f"Results recorded in {path}"))
+    if given:
+        storage.write_text(path, result.to_csv())
+    return result
+
+
+def _same_game(field: Field, report: results.Report, other: results.Report) -> bool:
+    return all(
+        set(field.matches(a)) & set(field.matches(b))
+        for a, b in ((report.winner, other.winner), (report.loser, other.loser))
+    )
+
+
+def _with_full_names(field: Field, report: results.Report) -> results.Report:
+    """So that `Miami` cannot come to mean another team later."""
+    winner, loser = next(p for p in results.pairs_meant(field, report) if results.fits(field, *p))
+    return report._replace(winner=field.teams[winner].name, loser=field.teams[loser].name)

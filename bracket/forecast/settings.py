@@ -1,0 +1,67 @@
+"""What a user can say about which tournament to forecast, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from bracket.data import values
+from bracket.data.calendar import FIRST_SEASON, LAST_SEASON
+from bracket.errors import BracketError
+
+PathLike = Path | str
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keywords that the public functions share. Each is also an option of the commands."""
+
+    field: PathLike | None = None  # a file or a bundled name
+    data: PathLike | None = None
+    season: int | None = None
+    women: bool = False
+    as_of: date | str | None = None  # only games before this date count
+    model: PathLike | None = None
+    ratings: PathLike | None = None
+    submission: PathLike | None = None
+    results: PathLike | None = None
+    lines: PathLike | None = None
+    adjust: Sequence[str] = ()  # "Duke=-3"
+    blend: Sequence[str] = ()  # "other.csv=0.5"
+    what_if: Sequence[str] = ()  # "Duke>Houston"
+    form: bool = True
+
+    def __post_init__(self) -> None:
+        for name in ("adjust", "blend", "what_if"):
+            given = getattr(self, name) or ()
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        if self.season is not None and not FIRST_SEASON < self.season < LAST_SEASON:
+            raise BracketError(f"--season is the year of the tournament, not {self.season}.")
+        chosen = [name for name in ("model", "ratings", "submission") if getattr(self, name)]
+        if len(chosen) > 1:
+            raise BracketError(f"Give --{chosen[0]} or --{chosen[1]}, not both; --blend mixes.")
+
+    @property
+    def cutoff(self) -> date | None:
+        if self.as_of is None:
+            return None
+        text = str(self.as_of)
+        try:
+            return values.date_parser([text])(text)
+        except ValueError as error:
+            raise BracketError(f'--as-of "{text[:60]}" {error}.') from None
+
+
+def as_path(given: PathLike) -> Path:
+    return Path(given).expanduser()
+
+
+def split_number(text: str, option: str, example: str) -> tuple[str, float]:
+    """`Duke=-3` as the name and the number."""
+    name, _, amount = text.rpartition("=")
+    try:
+        if name.strip() and not values.is_blank(amount):
+            return name.strip(), values.number(amount)
+    except ValueError:
+        pass
+    raise BracketError(f'{option} takes a value such as "{example}", not "{text[:60]}".')

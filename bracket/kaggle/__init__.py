@@ -1,0 +1,1 @@
+"""Kaggle submissions: written, checked and scored."""

@@ -1,0 +1,66 @@
+"""Find what Kaggle would reject, before it does."""
+
+from typing import Any
+
+import numpy as np
+
+from bracket.data import submission
+from bracket.data.sheets import read_sheet
+from bracket.errors import BracketError, raise_all
+from bracket.forecast.settings import PathLike, Settings, as_path
+from bracket.forecast.sources import NoField, Sources
+from bracket.kaggle.export import division_one, sample_keys, seasons_and_genders, tournaments
+from bracket.kaggle.portfolio import read_portfolio
+from bracket.kaggle.scoring import is_portfolio
+from bracket.messages import note
+from bracket.result import Result
+from bracket.tournament.field import MAIN_GAMES
+
+
+def kaggle_check(file: PathLike, *, sample: PathLike | None = None, **settings: Any) -> Result:
+    """Raise one error that names the missing, repeated, unexpected and out-of-range rows.
+
+    The rows expected are the sample's; without one, all pairs of the field or of Division I.
+    """
+    path = as_path(file)
+    heading = (f"{path.name} has no missing, repeated or out-of-range rows",)
+    if is_portfolio(path):
+        brackets = read_portfolio(path)
+        sizes = [MAIN_GAMES * len(part) for part in brackets.values()]
+        return Result({"gender": list(brackets), "rows": sizes}, heading)
+
+    sheet = read_sheet(path, submission.LAYOUT)
+    if not len(sheet):
+        raise BracketError(f"{path} has no rows.")
+    keys = submission.read_keys(sheet)
+    if sample:
+        expected = sample_keys(sample)
+    else:
+        each = tournaments(Settings(**settings), (), (), None, keys)
+        expected = np.concatenate([_all_pairs(sources, keys) for sources in each])
+    raise_all(
+        submission.row_problems(sheet, keys, sheet.numbers("Pred"))
+        + [f"{path} lacks {text}." for text in submission.id_texts(np.setdiff1d(expected, keys))]
+        + [
+            f"{sheet.where(row)}: this ID is not expected."
+            for row in np.flatnonzero(~np.isin(keys, expected))
+        ]
+    )
+    genders = sorted({gender for _, gender in seasons_and_genders(keys)})
+    if len(genders) == 1:
+        note(f"{path} has {genders[0]}'s rows only; since 2023 Kaggle wants both in one file.")
+    sizes = np.unique(submission.split_keys(keys)[1] // 1000, return_counts=True)[1]
+    return Result({"gender": genders, "rows": sizes}, heading)
+
+
+def _all_pairs(sources: Sources, keys: np.ndarray) -> np.ndarray:
+    ids = division_one(sources)
+    seasons, low, _ = submission.split_keys(keys)
+    try:
+        field = sources.field(strict=True)
+        if ((seasons == sources.season) & np.isin(low, ids)).sum() < len(field.ids) ** 2:
+            ids = field.ids
+    except NoField:
+        pass
+    first, second = np.triu_indices(len(ids), 1)
+    return submission.pair_keys(sources.season, ids[first], ids[second])

@@ -1,0 +1,102 @@
+"""Score a submission against the games that were played."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bracket.data import submission
+from bracket.data.dataset import GENDERS, Gender
+from bracket.data.sheets import Layout, read_sheet
+from bracket.data.sources import data_path, holds_gender, is_collection
+from bracket.errors import BracketError, raise_all
+from bracket.forecast.forecast import Forecast, Moment, forecast_of
+from bracket.forecast.settings import PathLike, Settings, as_path
+from bracket.forecast.sources import NoField, Sources
+from bracket.kaggle import portfolio
+from bracket.kaggle.export import seasons_and_genders
+from bracket.messages import count, note
+from bracket.result import Result, columns_of
+
+COLUMNS = ("gender", "games", "brier", "log_loss")
+SMALLEST_CHANCE = 1e-15  # as Kaggle clips it for log loss
+_ANY_STYLE = Layout(
+    {**submission.LAYOUT.columns, **portfolio.LAYOUT.columns},
+    [*submission.LAYOUT.needs, *portfolio.LAYOUT.needs],
+)
+
+
+def is_portfolio(path: Path) -> bool:
+    return "Slot" in read_sheet(path, _ANY_STYLE, header_only=True)
+
+
+def kaggle_score(file: PathLike, *, women: bool | None = None, **settings: Any) -> Result:
+    """On the games after the opening round, for each gender, over all seasons in the file."""
+    path, chosen = as_path(file), Settings(**settings)
+    genders = GENDERS if women is None else (GENDERS[women],)
+    score = _score_portfolio if is_portfolio(path) else _score_pairs
+    rows = score(path, chosen, genders)
+    if not rows:
+        raise BracketError(
+            f"No game that {path} forecasts has a result. Run `bracket fetch`, or give --data or "
+            "--results."
+        )
+    games = [row["games"] for row in rows]
+    overall = np.average([row["brier"] for row in rows], weights=games)
+    heading = f"{path.name}: Brier score {overall:.5f} on {count(sum(games), 'game')}"
+    return Result(columns_of(rows, COLUMNS), (heading,))
+
+
+def _played(settings: Settings, season: int | None, gender: Gender, both: bool) -> Forecast | None:
+    path = data_path(settings.data)
+    if path and is_collection(path) and path.exists() and not holds_gender(path, gender):
+        note(f"{path} has no {gender}'s games; they are not scored.")
+        return None
+    sources = Sources.of(replace(settings, season=season, women=gender == "women"))
+    try:
+        return forecast_of(replace(sources, both_genders=both), sources.field(True), Moment.NOW)
+    except NoField:
+        return None
+
+
+def _score_pairs(path: Path, settings: Settings, genders: tuple[Gender, ...]) -> list[dict]:
+    file = submission.Submission.read(path)
+    chances: dict[Gender, list[float]] = {}
+    missing = []
+    for season, gender in seasons_and_genders(file.keys):
+        if gender not in genders or settings.season not in (None, season):
+            continue
+        if not (played := _played(settings, season, gender, len(genders) > 1)):
+            continue
+        field = played.field
+        for index, report in played.reports.items():
+            if field.slots[index].round > 0 and not report.forfeit:
+                teams = [field.winners[index], field.loser(index)]
+                chance = float(file.chance(season, *field.ids[teams]))
+                chances.setdefault(gender, []).append(chance)
+                if np.isnan(chance):
+                    missing.append(f"{path} has no row for {field.either(teams, ' v ')}, {season}.")
+    raise_all(missing)
+    return [
+        {
+            "gender": gender,
+            "games": len(of_winners),
+            "brier": np.mean((1 - np.array(of_winners)) ** 2),
+            "log_loss": -np.mean(np.log(np.maximum(of_winners, SMALLEST_CHANCE))),
+        }
+        for gender, of_winners in sorted(chances.items())
+    ]
+
+
+def _score_portfolio(path: Path, settings: Settings, genders: tuple[Gender, ...]) -> list[dict]:
+    """The mean of the finished rounds' Brier scores."""
+    if not settings.season:
+        raise BracketError(f"{path} holds brackets, which do not say their year. Give --season.")
+    rows = []
+    for gender, brackets in portfolio.read_portfolio(path).items():
+        played = gender in genders and _played(settings, settings.season, gender, len(genders) > 1)
+        if played and (briers := portfolio.round_briers(brackets, played.field)):
+            games = int((len(briers) >= portfolio.ROUNDS).sum())
+            rows.append(dict(zip(COLUMNS, (gender, games, np.mean(briers), np.nan), strict=True)))
+    return rows

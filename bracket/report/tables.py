@@ -1,0 +1,130 @@
+"""The forecast commands' tables, for 80 columns."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from bracket.forecast.advancement import Advancement
+from bracket.forecast.upsets import Upsets
+from bracket.messages import count
+from bracket.report.cells import percent, plain, points, seeded, shaded, table_of
+from bracket.result import Result
+from bracket.tournament.field import ROUND_TITLES, STAGES
+
+STAGE_TITLES = ("R64", "R32", "S16", "E8", "F4", "Final", "Title")
+RATING_COLUMNS = {
+    "offence": "Offence",
+    "defence": "Defence",
+    "tempo": "Tempo",
+    "schedule": "Schedule",
+}
+
+View = Iterator[RenderableType]
+
+
+def advancement_view(result: Advancement) -> View:
+    field = result.field
+    first = min((field.slots[index].round for index in field.unplayed), default=6)
+    change = ["Change"] if field.winners else []
+    table = table_of(["   Team", "Region"], [*STAGE_TITLES[first:], *change])
+    out = 0
+    for team, row in zip(result.teams.tolist(), result.records(), strict=True):
+        settled = field.settled(team)
+        if settled[-1] and row["champion"] == 0:
+            out += 1
+            continue
+        cells = [
+            shaded(row[stage], fixed) for stage, fixed in zip(STAGES[1:], settled, strict=True)
+        ]
+        moved = Text(
+            points(row["champion_change"]), "green" if row["champion_change"] > 0 else "red"
+        )
+        names = seeded(row["seed"], row["team"]), plain(row["region"], "dim")
+        table.add_row(*names, *cells[first:], *[moved] * len(change))
+    yield table
+    legend = "The chance to reach each round."
+    if change:
+        legend += f" {count(out, 'team')} out.\nChange: in title chance since Selection Sunday, in points."
+    yield Text(legend, "dim")
+
+
+def upsets_view(result: Upsets) -> View:
+    table = table_of(["   Underdog", "   Favorite"], ["Meet", "Upset", "History", "Games"])
+    for number, rows in groupby(result.records(), lambda row: row["round"]):
+        table.add_row(
+            Text(f"\n{ROUND_TITLES[number]}" if table.rows else ROUND_TITLES[number], "bold")
+        )
+        for row in rows:
+            table.add_row(
+                seeded(row["underdog_seed"], row["underdog"]),
+                seeded(row["favorite_seed"], row["favorite"]),
+                "" if row["meet"] > 1 - 1e-9 else percent(row["meet"]),
+                shaded(row["upset"]),
+                "" if row["historical"] is None else f"{row['historical']:.0%}",
+                Text(str(row["historical_games"]), "dim"),
+            )
+    if not table.rows:
+        yield Text("No games between unequal seeds are left here.")
+        return
+    yield table
+    rounds = ", ".join(f"{ROUND_TITLES[r]} {n:.1f}" for r, n in result.expected.items())
+    yield Text(f"\nExpected upsets: {sum(result.expected.values()):.1f} ({rounds})")
+    yield Text(
+        "An upset is a win by the worse seed. Meet is the chance of the game, if not yet set. "
+        f"History is that seed pairing's upset rate, {result.history}.",
+        "dim",
+    )
+
+
+def ratings_view(result: Result, top: int | None) -> View:
+    rows = result.records()
+    shown = [name for name in RATING_COLUMNS if rows[0].get(name) is not None]
+    record = ["Record"] if "wins" in rows[0] else []
+    group = ["Group"] if any(row.get("group", 1) > 1 for row in rows) else []
+    table = table_of(
+        ["    Team"], ["Rating", *record, *map(RATING_COLUMNS.__getitem__, shown), *group]
+    )
+    for rank, row in enumerate(rows[:top], 1):
+        table.add_row(
+            Text.assemble((f"{rank:>3} ", "dim"), plain(row["team"])),
+            Text(f"{row['rating']:+.2f}", "bold"),
+            *[f"{row['wins']}-{row['losses']}" for _ in record],
+            *(f"{row[name]:.1f}" for name in shown),
+            *[str(row["group"]) for _ in group],
+        )
+    yield table
+    edge = rows[0]["home_court"]
+    home = "No home-court estimate." if edge is None else f"Home court: {edge:.2f} points."
+    yield Text(f"Rating: points per game better than an average team. {home}", "dim")
+
+
+def prediction_view(result: Result) -> View:
+    (game,) = result.records()
+    sites = {"home": ("home", "away"), "away": ("away", "home")}.get(game["site"], ("neutral",) * 2)
+    table = table_of(["Team", "Site"], ["Win", "Margin", "Score"])
+    for name, site, win, sign, score in (
+        (game["team"], sites[0], game["win"], 1, game["score"]),
+        (game["opponent"], sites[1], 1 - game["win"], -1, game["opponent_score"]),
+    ):
+        margin = "" if game["margin"] is None else f"{sign * game['margin']:+.1f}"
+        table.add_row(plain(name), site, shaded(win), margin, f"{score:.0f}" if score else "")
+    yield table
+
+
+def plain_view(result: Result) -> View:
+    """Any small result, column for column."""
+    rows = result.records()
+    if not rows:
+        return
+    table = table_of([])
+    for name, value in rows[0].items():
+        side = "left" if isinstance(value, str) else "right"
+        table.add_column(name.replace("_", " ").capitalize(), justify=side)  # type: ignore[arg-type]
+    for row in rows:
+        cells = (
+            f"{v:.4f}" if isinstance(v, float) else "" if v is None else v for v in row.values()
+        )
+        table.add_row(*map(plain, cells))
+    yield table
