@@ -19,10 +19,10 @@ from bracket.lab.study import Seasons, WalkForward, datasets
 from bracket.model.fitting import Recipe, fit
 from bracket.model.model import ROUNDS, Model
 from bracket.model.weights import Weight
-from bracket.ratings.season import snapshot
+from bracket.ratings.season import mornings
 from bracket.result import Result, columns_of
-from bracket.tournament import exact, results
-from bracket.tournament.field import STAGES, field_from_seeds
+from bracket.tournament import exact
+from bracket.tournament.field import FINAL, STAGES, field_from_seeds
 from bracket.tournament.odds import model_odds
 
 COLUMNS = (
@@ -95,18 +95,18 @@ def _advancement(
     data: Dataset, season: int, models: dict[str, Model]
 ) -> Iterator[tuple[str, float]]:
     """The Brier score of every team's chance to win in each round, for a finished tournament."""
-    if season not in data.seeds:
+    games = data.games[(data.games.season == season) & (data.games.round != REGULAR)]
+    if FINAL not in games.round:
         return
-    field = field_from_seeds(data, season)
-    finished, _ = results.enter(field, results.results_in(data, field))
-    if finished.unplayed:
-        return
-    eve = snapshot(data, season, TOURNAMENT_EVE)
+    field, eve = field_from_seeds(data, season), next(mornings(data, season, [TOURNAMENT_EVE]))
+    last_won = np.zeros(len(field.teams))
+    for teams, number in ((games.winner, games.round), (games.loser, games.round - 1)):
+        np.maximum.at(last_won, [field.index[team] for team in teams.tolist()], number)
+    won = last_won[:, None] >= ROUNDS
     for name, model in models.items():
         odds = model_odds(field, model, eve)
-        happened = exact.advancement(finished, odds)
         for label, variant in ((name, odds), (f"{name}, no form", odds.without_form())):
-            yield label, float(np.mean((exact.advancement(field, variant) - happened)[:, 1:] ** 2))
+            yield label, float(np.mean((exact.advancement(field, variant)[:, 1:] - won) ** 2))
 
 
 def _groups(games: Games, model: np.ndarray) -> Iterator[tuple[str, str, str, np.ndarray]]:

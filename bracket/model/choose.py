@@ -1,6 +1,5 @@
 """Which model may forecast from a given day."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from bracket.model.fitting import fit, training_seasons
 from bracket.model.linear import Linear
 from bracket.model.model import Model, Stage
 from bracket.ratings.massey import massey
+from bracket.ratings.season import PRIOR_SEASONS, digest
 
 USUAL_SPREAD = 11.0
 SPREAD_PRIOR_GAMES = 3
@@ -54,11 +54,9 @@ def _trained(data: Dataset, seasons: list[int]) -> Model:
         note(f"The bundled model is too new: training one on {seasons[0]}-{seasons[-1]}, once.")
         return fit(examples_of(data, seasons))
 
-    digest = hashlib.sha256(repr((data.conferences, data.seeds)).encode())
-    for values in data.games[data.games.season <= seasons[-1]].arrays().values():
-        digest.update(values.tobytes())
+    used = range(seasons[0] - PRIOR_SEASONS, seasons[-1] + 1)
     model = storage.cached(
-        ("model", data.gender, seasons, digest.hexdigest()),
+        ("model", seasons, digest(data, used)),
         train,
         lambda trained, path: save_models({data.gender: trained}, path),
         lambda path: load_model(path, data.gender),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,10 +30,9 @@ class Snapshot:
     columns: Mapping[str, np.ndarray]
 
     def __post_init__(self) -> None:
-        rounded = {k: np.round(np.asarray(v, float), DECIMALS) for k, v in self.columns.items()}
-        columns = MappingProxyType({name: _read_only(v) for name, v in rounded.items()})
-        object.__setattr__(self, "columns", columns)
-        object.__setattr__(self, "home_court", round(float(self.home_court), DECIMALS))
+        columns = {name: _read_only(_rounded(values)) for name, values in self.columns.items()}
+        object.__setattr__(self, "columns", MappingProxyType(columns))
+        object.__setattr__(self, "home_court", float(_rounded(self.home_court)))
         object.__setattr__(self, "team_ids", _read_only(np.asarray(self.team_ids, np.int32)))
 
     @property
@@ -57,12 +57,20 @@ class Snapshot:
     def side(self, team_ids: ArrayLike) -> dict[str, np.ndarray]:
         """The columns for a list of teams."""
         rows = self.rows(team_ids)
-        return {name: values[rows] for name, values in self.columns.items()}
+        return {name: values.take(rows) for name, values in self.columns.items()}
 
     def save(self, path: Path) -> None:
-        columns = {k: [_plain(x) for x in v.tolist()] for k, v in self.columns.items()}
-        record = vars(self) | {"team_ids": self.team_ids.tolist(), "columns": columns}
-        storage.write_text(path, json.dumps(record, separators=(",", ":"), allow_nan=False) + "\n")
+        record = vars(self) | {
+            "home_court": _plain(self.home_court),
+            "team_ids": self.team_ids.tolist(),
+            "columns": {name: [*map(_plain, v.tolist())] for name, v in self.columns.items()},
+        }
+        text = json.dumps(record, separators=(",", ":"), allow_nan=False, default=int)
+        storage.write_text(path, text + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(**json.loads(path.read_bytes()))
 
 
 def bundled_path(gender: Gender, season: int) -> Path:
@@ -72,7 +80,11 @@ def bundled_path(gender: Gender, season: int) -> Path:
 def bundled_snapshot(gender: Gender, season: int) -> Snapshot | None:
     """The season's Selection Sunday snapshot, if it ships with the package."""
     path = bundled_path(gender, season)
-    return Snapshot(**json.loads(path.read_bytes())) if path.is_file() else None
+    return Snapshot.load(path) if path.is_file() else None
+
+
+def _rounded(values: ArrayLike) -> np.ndarray:
+    return np.round(np.asarray(values, float), DECIMALS) + 0.0  # adding turns -0.0 into 0.0
 
 
 def _read_only(values: np.ndarray) -> np.ndarray:

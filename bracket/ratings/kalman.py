@@ -33,9 +33,8 @@ class Filter:
             games = design[rows]
             surprise = values[rows] - games @ self.mean
             surprise[np.isnan(surprise)] = 0
-            shared = games @ self.covariance
-            variance = games @ shared.T + self.noise * np.eye(len(surprise))
-            whiten = np.linalg.inv(np.linalg.cholesky(variance))
-            gain = whiten @ shared
-            self.mean += gain.T @ (whiten @ surprise)
-            self.covariance -= gain.T @ gain
+            with_games = games @ self.covariance
+            variance = games @ with_games.T + self.noise * np.eye(len(surprise))
+            gain = with_games.T @ np.linalg.inv(variance)
+            self.mean += gain @ surprise
+            self.covariance -= gain @ with_games

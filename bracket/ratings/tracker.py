@@ -16,7 +16,7 @@ RECENT_HALF_LIFE = 20  # days
 
 
 class Tracker:
-    """`play` takes the games of one day after another; `columns` tells what is known so far."""
+    """`play` takes games in order of day; `columns` tells what is known so far."""
 
     def __init__(self, data: Dataset, season: int) -> None:
         self.team_ids = data.team_ids(season)
@@ -50,31 +50,39 @@ class Tracker:
         self.home_surprise, self.hosted = prior.home_surprise.copy(), prior.hosted.copy()
 
     def play(self, games: Games) -> None:
-        day = int(games.day[0])
-        waited, self.day = 0 if self.day is None else day - self.day, day
-        design = Design.of(games, self.team_ids, -1)
-        differences = self._differences(games)
-        self.margins.drift(self.daily_drift * waited)
-        self.margins.update(design, np.column_stack([*differences.values()]))
+        """Take in whole days of games, later than all those before."""
+        by_margin, by_total = (Design.of(games, self.team_ids, sign) for sign in (-1, 1))
+        named = self._differences(games)
+        differences, sums = (np.column_stack([*v.values()]) for v in (named, _sums(games)))
+        days, starts, sizes = np.unique(games.day, return_index=True, return_counts=True)
+        for day, rows in zip(days.tolist(), map(slice, starts, starts + sizes), strict=True):
+            waited, self.day = 0 if self.day is None else day - self.day, day
+            self._rate_margins(by_margin[rows], differences[rows], waited)
+            self._rate_totals(by_total[rows], sums[rows], waited)
 
-        sums = np.column_stack([*_sums(games).values()])
+        won, site, boxed = games.margin > 0, games.site, np.isfinite(named["efficiency"])
+        self.wins += by_margin.by_team(won, ~won)
+        self.losses += by_margin.by_team(~won, won)
+        self.boxes += by_margin.by_team(boxed, boxed)
+        self.net_home += by_margin.by_team(site, -site)
+        self.hosted += by_margin.by_team(site, site)
+        np.add.at(self.met, (by_margin.home, by_margin.away), 1)
+        np.add.at(self.met, (by_margin.away, by_margin.home), 1)
+
+    def _rate_margins(self, day: Design, differences: np.ndarray, waited: int) -> None:
+        self.margins.drift(self.daily_drift * waited)
+        self.margins.update(day, differences)
+        surprise = differences[:, 0] - day @ self.margins.mean[:, 0]  # column 0 is `rating`
+        self.home_surprise += day.by_team(day.shared * surprise, day.shared * surprise)
+        self.recent *= 0.5 ** (waited / RECENT_HALF_LIFE)
+        self.recent += day.by_team(surprise, -surprise)
+
+    def _rate_totals(self, day: Design, sums: np.ndarray, waited: int) -> None:
+        """Sums are rated about the league's average so far, whenever box scores begin."""
         self.league_sum += np.nansum(sums, axis=0)
         self.league_count += np.isfinite(sums).sum(axis=0)
         self.totals.drift(SCORING_DRIFT * waited)
-        self.totals.update(Design.of(games, self.team_ids, 1), sums - self._league_average())
-
-        surprise = differences["rating"] - design @ self.margins.mean[:, 0]
-        won, site = games.margin > 0, games.site
-        boxed = np.isfinite(differences["efficiency"])
-        self.wins += design.by_team(won, ~won)
-        self.losses += design.by_team(~won, won)
-        self.boxes += design.by_team(boxed, boxed)
-        self.net_home += design.by_team(site, -site)
-        self.hosted += design.by_team(site, site)
-        self.home_surprise += design.by_team(site * surprise, site * surprise)
-        self.recent *= 0.5 ** (waited / RECENT_HALF_LIFE)
-        self.recent += design.by_team(surprise, -surprise)
-        np.add.at(self.met, (np.r_[design.home, design.away], np.r_[design.away, design.home]), 1)
+        self.totals.update(day, sums - self._league_average())
 
     def columns(self) -> dict[str, np.ndarray]:
         margins, totals = self.margins.mean, self.totals.mean
