@@ -35,6 +35,9 @@ def in_threads(work: Callable[[T], R], parts: Iterable[T], threads: int | None) 
     if threads is None:
         threads = numba.config.NUMBA_DEFAULT_NUM_THREADS
     check_range("--threads", threads, 1, max(MAX_THREADS, os.cpu_count() or 1))
+    if threads == 1:
+        yield from map(work, parts)
+        return
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[R]] = deque()
         for part in parts:

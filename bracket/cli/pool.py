@@ -1,1 +1,147 @@
-"""To come."""
+"""pick, pool and report."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import bracket
+from bracket.cli.app import Shown, command
+from bracket.cli.options import FORECAST, FieldName, File, Texts, count_option, group
+from bracket.errors import BracketError
+
+RULES = group(
+    "Pool rules",
+    scoring=(
+        str,
+        "standard",
+        "RULES",
+        "standard, espn, yahoo, cbs, fibonacci, flat, seed-bonus, or points: 1,2,4,8,16,32.",
+    ),
+    seed_points=(
+        Literal["none", "add", "multiply"] | None,
+        None,
+        "HOW",
+        "add the winner's seed to its points, or multiply them by it.",
+    ),
+    upset_bonus=(str, "0", "POINTS", "For a win by the worse seed; one number or six."),
+    upset_per_seed=(str, "0", "POINTS", "The same, for each seed of difference."),
+    opening_points=(float, 0, "POINTS", "For an opening-round game; 0 leaves them out."),
+    opening_pick=(
+        Literal["line", "team"],
+        "line",
+        "WHAT",
+        "Whether picking a team of an opening game means its line or the team.",
+    ),
+    payouts=(str, "1", "PRIZES", "For first, second and so on: 100,50,25."),
+    second_chance=(bool, False, None, "Brackets start at the Sweet 16.", "--second-chance"),
+)
+CROWD = group(
+    "Rivals",
+    crowd=(File, None, "FILE", "Published pick shares. Default: a modelled crowd."),
+    fans=(Texts, None, "TEAM", "The pool favours a team; Duke=5 says how strongly."),
+)
+POOL = RULES | CROWD | FORECAST
+PoolSize = Annotated[
+    int | None, count_option("--pool-size", help="All entries; unknown ones come from the crowd.")
+]
+Brackets = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Everyone's picks: a sheet or a folder.")
+]
+Me = Annotated[str | None, typer.Option(metavar="NAME", help="Add this entry's rooting guide.")]
+
+
+def _runs(text: str) -> Any:
+    return count_option("--runs", "-n", help=text, panel="Simulation")
+
+
+@command(POOL)
+def pick(
+    pool_size: Annotated[int, count_option("--pool-size", help="All entries, yours included.")],
+    field: FieldName = None,
+    entries: Annotated[int, typer.Option(metavar="K", help="Brackets to choose together.")] = 1,
+    objective: Annotated[
+        Literal["win", "payout", "points"], typer.Option(help="What to make the most of.")
+    ] = "win",
+    lock: Annotated[
+        Texts, typer.Option(metavar="TEAM:ROUND", help='Must get this far: "Houston:final_4".')
+    ] = None,
+    avoid: Annotated[
+        Texts, typer.Option(metavar="TEAM:ROUND", help="Must not get this far.")
+    ] = None,
+    evaluate: Annotated[
+        File, typer.Option(metavar="FILE", help="Judge these brackets instead of searching.")
+    ] = None,
+    effort: Annotated[float, typer.Option(metavar="X", help="Search X times as long.")] = 1,
+    runs: Annotated[int, _runs("Fresh tournaments that judge the picks.")] = 400_000,
+    **settings: Any,
+) -> Shown:
+    """The brackets most likely to win your pool."""
+    from bracket.report.pools import picks_view
+
+    chosen = {"entries": entries, "objective": objective, "lock": lock, "avoid": avoid}
+    result = bracket.pick(
+        field,
+        pool_size=pool_size,
+        evaluate=evaluate,
+        effort=effort,
+        runs=runs,
+        **chosen,
+        **settings,
+    )
+    return Shown(result, picks_view(result))
+
+
+@command(POOL)
+def pool(
+    field: FieldName = None,
+    brackets: Brackets = None,
+    pool_size: PoolSize = None,
+    me: Me = None,
+    guide: Annotated[
+        bool, typer.Option("--guide", help="In CSV or JSON, the rooting guide's rows.")
+    ] = False,
+    template: Annotated[
+        File, typer.Option(metavar="FILE", help="Write the sheet to fill in (.csv or .xlsx).")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Only list the mistakes.")] = False,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Entries in the table.")] = 50,
+    runs: Annotated[int, _runs("Tournaments, while more than 15 games are left.")] = 200_000,
+    **settings: Any,
+) -> Shown:
+    """Standings, chances to win, and whom to root for."""
+    from bracket.report.pools import standings_view
+    from bracket.report.tables import plain_view
+
+    plain = {k: v for k, v in settings.items() if k not in (*CROWD, "random_seed", "threads")}
+    if template:
+        return Shown(bracket.pool_template(field, output=template, **plain), [])
+    if not brackets:
+        raise BracketError("Give --brackets FILE. To start one: bracket pool --template pool.xlsx")
+    if check:
+        checked = bracket.check_pool(field, brackets=brackets, **plain)
+        return Shown(checked, plain_view(checked))
+    result = bracket.standings(
+        field, brackets=brackets, pool_size=pool_size, me=me, runs=runs, **settings
+    )
+    if guide and not result.guide:
+        raise BracketError("--guide needs --me NAME, and rivals.")
+    return Shown(result.guide if guide else result, standings_view(result, top))
+
+
+@command(POOL)
+def report(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page.")],
+    field: FieldName = None,
+    picks: Annotated[File, typer.Option(metavar="FILE", help="Show my picks as well.")] = None,
+    brackets: Brackets = None,
+    pool_size: PoolSize = None,
+    me: Me = None,
+    runs: Annotated[int, _runs("Tournaments to play.")] = 1_000_000,
+    **settings: Any,
+) -> Shown:
+    """One web page to share or print, which works offline."""
+    given = {"picks": picks, "brackets": brackets, "pool_size": pool_size, "me": me, "runs": runs}
+    return Shown(
+        bracket.write_report(field, output=output, **given, **settings), [f"Wrote {output}"]
+    )

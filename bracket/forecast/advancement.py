@@ -80,7 +80,7 @@ def advancement(played: Played, region: str | None = None, sort: str = "champion
     chances = exactly.reach(field, played.beats)
     change = np.zeros(len(chances))
     if field.winners:
-        before = played.forecast.on_selection_sunday()
+        before = played.forecast.before_round(0)
         change = chances[:, -1] - exactly.advancement(before.field, before.odds)[:, -1]
     rows = np.array([t for t in _order(field, chances, sort) if t in in_region(field, region)])
     columns = {

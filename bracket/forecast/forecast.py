@@ -65,9 +65,19 @@ class Forecast:
         extra = _games_not_rated(self.sources, self.field, self.reports, self.day)
         return price(self.sources, Pairings.of(self.field, team_ids), self.day, extra)
 
-    def on_selection_sunday(self) -> "Forecast":
-        day = min(self.day, TOURNAMENT_EVE)
-        return Forecast(self.sources, self.field.with_winners({}), day, {})
+    @property
+    def real_field(self) -> Field:
+        """Without the supposed results."""
+        real = (r for _, r in sorted(self.reports.items()))
+        return results.enter(self.field.with_winners({}), real)[0]
+
+    def before_round(self, number: int) -> "Forecast":
+        """With the real results of earlier rounds only, and Selection Sunday's ratings."""
+        field = self.real_field
+        winners = {i: team for i, team in field.winners.items() if field.slots[i].round < number}
+        return Forecast(
+            self.sources, field.with_winners(winners), min(self.day, TOURNAMENT_EVE), {}
+        )
 
 
 def forecast(settings: Settings, moment: Moment, strict: bool) -> Forecast:

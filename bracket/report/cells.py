@@ -46,7 +46,7 @@ def seeded(seed: int, name: str) -> Text:
     return Text.assemble((f"{seed:>2} ", "dim"), plain(name))
 
 
-def table_of(left: Iterable[str], right: Iterable[str] = ()) -> Table:
+def table_of(left: Iterable[str | Text], right: Iterable[str] = ()) -> Table:
     """Names on the left give way before numbers on the right."""
     table = Table(box=box.SIMPLE_HEAD, padding=0, show_edge=False)
     for title in left:

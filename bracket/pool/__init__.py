@@ -1,0 +1,1 @@
+"""Pools: their rules and crowds, the best picks, and the standings."""

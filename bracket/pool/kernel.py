@@ -1,0 +1,134 @@
+"""The inner loops of pool scoring. The last axis is always outcomes, so that every loop vectorises.
+
+Scores are int16 where the rules allow, else int32. `scoring` explains the method.
+"""
+
+import numpy as np
+
+from bracket.kernels import kernel
+
+BLOCK = 256  # outcomes scored side by side
+TERMS = 4  # rows added in one pass
+
+
+@kernel
+def _add_rows(rows: np.ndarray, terms: np.ndarray, sums: np.ndarray, start: int) -> None:
+    """sums[s, start : start + BLOCK] = the sum of rows[terms[s]]."""
+    for s in range(len(terms)):
+        out = sums[s, start : start + BLOCK]
+        for t in range(0, terms.shape[1], TERMS):
+            a, b = rows[terms[s, t]], rows[terms[s, t + 1]]
+            c, d = rows[terms[s, t + 2]], rows[terms[s, t + 3]]
+            keep = -1 if t else 0
+            for i in range(BLOCK):
+                out[i] = (out[i] & keep) + a[i] + b[i] + c[i] + d[i]
+
+
+@kernel
+def score(
+    plan: tuple[np.ndarray, ...],
+    winners: np.ndarray,
+    worth: np.ndarray,
+    first: int,
+    rows: np.ndarray,
+    scores: np.ndarray,
+) -> None:
+    """Fill `scores` (brackets, n) for the n outcomes from `first`; n is a multiple of BLOCK.
+
+    plan:    picks (p, 3): a slot, the first team picked, and how many teams the pick covers
+             parts (q, 8) and brackets (brackets, 4k): the rows that each adds up; all uint32
+    winners: (slots, outcomes) uint8, and `worth`, the points for each
+    rows:    (p + q, BLOCK), room for the points of each pick, then of each part
+    """
+    picks, parts, brackets = plan
+    for start in range(0, scores.shape[1], BLOCK):
+        for p in range(len(picks)):
+            slot, team, teams = picks[p, 0], np.uint8(picks[p, 1]), np.uint8(picks[p, 2])
+            winner, points, out = (
+                winners[slot, first + start :],
+                worth[slot, first + start :],
+                rows[p],
+            )
+            for i in range(BLOCK):
+                out[i] = points[i] * (np.uint8(winner[i] - team) < teams)
+        _add_rows(rows, parts, rows[len(picks) :], np.intp(0))
+        _add_rows(rows, brackets, scores, start)
+
+
+@kernel
+def keep_best(scores: np.ndarray, best: np.ndarray, moving: np.ndarray) -> None:
+    """Merge `scores` (brackets, n) into `best` (places, n), highest first; `moving` (n,) is room."""
+    for b in range(len(scores)):
+        for place in range(len(best)):
+            new, held = moving if place else scores[b], best[place]
+            for i in range(len(held)):
+                moving[i], held[i] = min(new[i], held[i]), max(new[i], held[i])
+
+
+@kernel
+def count_rivals(
+    scores: np.ndarray, first: int, marks: np.ndarray, above: np.ndarray, level: np.ndarray
+) -> None:
+    """Add how many of `scores` are above and level with each of `marks` (m, outcomes).
+
+    `scores` (brackets, n) is of the outcomes from `first`.
+    """
+    for b in range(len(scores)):
+        for m in range(len(marks)):
+            own, mark, more, same = scores[b], marks[m, first:], above[m, first:], level[m, first:]
+            for i in range(len(own)):
+                more[i] += own[i] > mark[i]
+                same[i] += own[i] == mark[i]
+
+
+@kernel
+def credit(scores: np.ndarray, marks: np.ndarray, prizes: np.ndarray, sums: np.ndarray) -> None:
+    """Add to `sums` (brackets,) the `prizes` (m, n) of the `marks` (m, n) that each one scored."""
+    for b in range(len(scores)):
+        for start in range(0, scores.shape[1], BLOCK):
+            own, lowest = scores[b, start : start + BLOCK], marks[-1, start:]
+            reached = False
+            for i in range(len(own)):
+                reached |= own[i] >= lowest[i]
+            for i in range(len(own) if reached else 0):
+                for m in range(len(marks) if own[i] >= lowest[i] else 0):
+                    sums[b] += prizes[m, start + i] * (own[i] == marks[m, start + i])
+
+
+@kernel
+def add_ramps(
+    scores: np.ndarray, first: int, ramps: np.ndarray, weights: np.ndarray, sums: np.ndarray
+) -> None:
+    """Add to `sums` (brackets,) how far each score climbs each ramp, times the ramp's weight.
+
+    ramps: (r, 2, outcomes), each one's foot and top; `scores` is of the outcomes from `first`.
+    """
+    for b in range(len(scores)):
+        for r in range(len(ramps)):
+            own, foot, top = scores[b], ramps[r, 0, first:], ramps[r, 1, first:]
+            climbed = 0
+            for i in range(len(own)):
+                climbed = np.int32(climbed + (min(max(own[i], foot[i]), top[i]) - foot[i]))
+            sums[b] += weights[r] * climbed
+
+
+@kernel
+def fill_backwards(tables: np.ndarray, draws: np.ndarray, lines: np.ndarray) -> None:
+    """Brackets as 63 winning lines, from the champion down, into `lines` (63, n) uint8.
+
+    tables: (6, 64) running sums, within each game, of the chance that a line stops there
+    draws:  (63, n) uniform
+    """
+    for number in range(6, 0, -1):
+        games = 64 >> number
+        for game in range(games):
+            slot, low = 64 - 2 * games + game, game << number
+            for i in range(lines.shape[1]):
+                later = lines[min(32 + slot // 2, 62), i]
+                line = low
+                if number < 6 and later >> number == game:
+                    line = later
+                else:
+                    for bit in range(number - 1, -1, -1):
+                        line += (draws[slot, i] >= tables[number - 1, line + (1 << bit) - 1]) << bit
+                lines[slot, i] = line
