@@ -33,7 +33,7 @@ def kernel(function: F) -> F:
 def in_threads(work: Callable[[T], R], parts: Iterable[T], threads: int | None) -> Iterator[R]:
     """`map(work, parts)` on a thread pool, holding only a few parts at a time."""
     if threads is None:
-        threads = numba.config.NUMBA_DEFAULT_NUM_THREADS
+        threads = numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
     check_range("--threads", threads, 1, max(MAX_THREADS, os.cpu_count() or 1))
     if threads == 1:
         yield from map(work, parts)

@@ -37,7 +37,7 @@ def _flag(key: str) -> str:
 
 def _options(command: Any) -> dict[str, Any]:
     """By each way to write them, for a command or for all of a group's."""
-    found = {}
+    found: dict[str, Any] = {}
     for inner in getattr(command, "commands", {}).values():
         found |= _options(inner)
     for option in command.params:

@@ -62,7 +62,8 @@ def count_option(*flags: str, help: str, panel: str | None = None) -> Any:
     return typer.Option(*flags, parser=whole_number, metavar="N", help=help, rich_help_panel=panel)
 
 
-File, Texts = Path | None, list[str] | None
+File = Path | None
+Texts = list[str] | None
 FieldName = Annotated[
     str | None,
     typer.Argument(

@@ -68,7 +68,7 @@ def fetch_games(
             note(f"There is no {row['season']} {row['gender']}'s schedule to fetch.")
     heading = (
         f"Games in {folder}",
-        "Source: sportsdataverse (hoopR and wehoop). The data is ESPN's, under ESPN's terms of use.",
+        "Source: sportsdataverse (hoopR, wehoop). The data is ESPN's, under ESPN's terms.",
     )
     return Result(columns_of(rows, ("gender", "season", "file", "status")), heading)
 

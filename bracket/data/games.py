@@ -32,7 +32,7 @@ class Games:
 
     def __post_init__(self) -> None:
         for name, values in self.arrays().items():
-            copy = np.array(values, _DTYPES.get(name, np.int32))
+            copy: np.ndarray = np.array(values, _DTYPES.get(name, np.int32))
             copy.flags.writeable = False
             object.__setattr__(self, name, copy)
 

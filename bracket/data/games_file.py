@@ -56,9 +56,8 @@ def read_games_file(path: Path, gender: Gender, season: int) -> Dataset:
     if left_out := (~listed).sum() + gone.sum():
         outsiders = [t for t in appearances if not meanings[t]]
         examples = f" ({', '.join(outsiders[:5])})" if outsiders else ""
-        notes.append(
-            f"{path}: left out {count(left_out, 'game')} against teams outside Division I{examples}."
-        )
+        against = f"against teams outside Division I{examples}"
+        notes.append(f"{path}: left out {count(left_out, 'game')} {against}.")
     if college and (new := [name for i, name in teams.names.items() if i >= OWN_IDS]):
         notes.append(f"{path}: taken as new to Division I: {', '.join(new)}.")
     if gone.all():

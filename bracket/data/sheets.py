@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bracket.data import values
 from bracket.data.files import File, read_text, worksheets_as_csv
@@ -110,7 +111,7 @@ class Sheet:
         position = column if isinstance(column, int) else self.positions.get(column)
         return str(column) if position is None else self.header[position] or "the cell"
 
-    def refuse(self, bad: np.ndarray, why: str) -> None:
+    def refuse(self, bad: ArrayLike, why: str) -> None:
         raise_all(f"{self.where(row)}: {why}" for row in np.flatnonzero(bad).tolist())
 
 

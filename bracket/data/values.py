@@ -60,7 +60,7 @@ def date_parser(texts: Iterable[str]) -> Callable[[str], date | None]:
         try:
             # Two different defaults show up a date that lacks its year, month or day.
             found, again = (
-                parser.parse(text, default, dayfirst=day_first and bool(numeric), ignoretz=True)
+                parser.parse(text, default=default, dayfirst=day_first and bool(numeric))
                 for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
             )
         except (ValueError, ArithmeticError):

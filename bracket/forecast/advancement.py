@@ -1,6 +1,6 @@
 """Each team's chance to reach each round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,8 @@ def play_out(
     threads: int | None,
     settings: dict[str, Any],
 ) -> Played:
-    chosen = Settings(field, **settings | ({"form": False} if exact else {}))
+    chosen = Settings(field, **settings)
+    chosen = replace(chosen, form=False) if exact else chosen
     ahead = forecast(chosen, Moment.NOW_UNLESS_OVER, strict=False)
     return play(ahead, None if exact else runs, random_seed, threads)
 

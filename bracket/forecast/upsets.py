@@ -55,7 +55,8 @@ def list_upsets(played: Played, only: int | None = None, region: str | None = No
             )
     unequal = (open_games | open_games.T) & (field.seeds[:, None] < field.seeds) & (meet > 0)
 
-    rows, expected = [], {}
+    rows: list[dict[str, Any]] = []
+    expected = {}
     for number in range(1, FINAL + 1) if only is None else [only]:
         favorites, underdogs = np.nonzero(unequal & (field.rounds == number))
         if not len(favorites):

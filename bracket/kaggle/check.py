@@ -49,8 +49,8 @@ def kaggle_check(file: PathLike, *, sample: PathLike | None = None, **settings: 
     genders = sorted({gender for _, gender in seasons_and_genders(keys)})
     if len(genders) == 1:
         note(f"{path} has {genders[0]}'s rows only; since 2023 Kaggle wants both in one file.")
-    sizes = np.unique(submission.split_keys(keys)[1] // 1000, return_counts=True)[1]
-    return Result({"gender": genders, "rows": sizes}, heading)
+    rows = np.unique(submission.split_keys(keys)[1] // 1000, return_counts=True)[1]
+    return Result({"gender": genders, "rows": rows}, heading)
 
 
 def _all_pairs(sources: Sources, keys: np.ndarray) -> np.ndarray:

@@ -171,7 +171,7 @@ class Contest:
             totals = np.rint(rng.normal(mean, TOTAL_SPREAD, points.shape[1]))
         distinct, which = np.unique(np.nan_to_num(guesses, nan=1e6), return_inverse=True)
         closeness = NO_GUESS - np.minimum(abs(distinct[:, None] - totals), NO_GUESS)
-        scores = points.astype(np.int32 if points.dtype == np.int16 else np.int64)
+        scores: np.ndarray = points.astype(np.int32 if points.dtype == np.int16 else np.int64)
         scores *= NO_GUESS + 1
         scores += closeness.astype(np.int16)[which]
         return scores

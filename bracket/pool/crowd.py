@@ -43,7 +43,7 @@ class Crowd:
     def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """(count, slots) brackets."""
         lines = np.zeros((MAIN_GAMES, count), np.uint8)
-        kernel.fill_backwards(self._running_sums, rng.random(lines.shape), lines)
+        kernel.fill_backwards(self._running_sums, rng.random((MAIN_GAMES, count)), lines)
         teams = np.searchsorted(self.field.lines, np.arange(LINES)).astype(np.uint8)
         opening = [self.field.lines[slot.top.start] for slot in self.field.slots[:-MAIN_GAMES]]
         team_on = np.tile(teams, (count, 1))

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +31,8 @@ LAYOUT = Layout(
     [("entry",), *((place, who) for place in ("slot", "round") for who in ("team", "team_id"))],
 )
 FILE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx")
+
+Options = list[tuple[int, int]]  # each (slot, pick) that a cell can mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +180,7 @@ def _column_place(title: str, board: Board) -> tuple[int, int | None] | None:
     return None
 
 
-def _options(text: str, number: int, slot: int | None, board: Board) -> list[tuple[int, int]]:
-    """Each (slot, pick) that a cell can mean."""
+def _options(text: str, number: int, slot: int | None, board: Board) -> Options:
     field = board.field
     if values.is_blank(text):
         return []
@@ -204,41 +207,34 @@ def _brackets(cells: _Cells, board: Board, problems: list[tuple[int, str]]) -> n
     order = np.argsort(keys, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
     for group in sorted(groups, key=lambda group: cells.places[cells.place[group[0]]][0]):
-        (number, slot), text = (
-            cells.places[cells.place[group[0]]],
-            cells.texts[cells.text[group[0]]],
-        )
+        number, slot = cells.places[cells.place[group[0]]]
+        text, rows = cells.texts[cells.text[group[0]]], cells.row[group]
         try:
             options = _options(text, number, slot, board)
         except BracketError as error:
-            problems += [(row, str(error)) for row in cells.row[group].tolist()]
+            problems += [(row, str(error)) for row in rows.tolist()]
             continue
-        if not options:
-            continue
-        alive = np.array([_still_in(brackets[entry[group]], *option, board) for option in options])
-        for rows, why in (
-            (
-                ~alive.any(axis=0),
-                f"{text} is picked in the {ROUND_TITLES[number]}, but also to lose before it.",
-            ),
-            (
-                alive.sum(axis=0) > 1,
-                f'"{text}" could be {board.field.either(p for _, p in options) if len(options) > 1 else text}; write which.',
-            ),
-        ):
-            problems += [(row, why) for row in cells.row[group[rows]].tolist()]
-        for (at, pick), fits in zip(options, alive & (alive.sum(axis=0) == 1), strict=True):
-            held = brackets[entry[group], at]
-            clash = fits & (held != BLANK) & (held != pick)
-            for row, other in zip(
-                cells.row[group[clash]].tolist(), held[clash].tolist(), strict=True
-            ):
-                game = board.field.slots[at].name
-                problems.append(
-                    (row, f"{text} and {board.label(other, at)} are both picked to win {game}.")
-                )
-            brackets[entry[group[fits & ~clash]], at] = pick
+        if options:
+            for wrong, why in _enter(brackets, entry[group], text, options, board):
+                problems += [(row, why) for row in rows[wrong].tolist()]
     return brackets
+
+
+def _enter(
+    brackets: np.ndarray, entries: np.ndarray, text: str, options: Options, board: Board
+) -> Iterator[tuple[Any, str]]:
+    """Write one cell's pick into these entries. Yield where it does not fit, and why."""
+    alive = np.array([_still_in(brackets[entries], *option, board) for option in options])
+    stage = ROUND_TITLES[board.rounds[options[0][0]]]
+    yield ~alive.any(axis=0), f"{text} is picked to win in the {stage}, but to lose before it."
+    either = " or ".join(board.label(pick, slot) for slot, pick in options)
+    yield alive.sum(axis=0) > 1, f'"{text}" could be {either}; write which.'
+    for (slot, pick), fits in zip(options, alive & (alive.sum(axis=0) == 1), strict=True):
+        held, game = brackets[entries, slot], board.field.slots[slot].name
+        for other in set(held[fits].tolist()) - {BLANK, pick}:
+            both = f"{text} and {board.label(other, slot)}"
+            yield fits & (held == other), f"{both} are both picked to win {game}."
+        brackets[entries[fits & (held == BLANK)], slot] = pick
 
 
 def _still_in(brackets: np.ndarray, slot: int, pick: int, board: Board) -> np.ndarray:

@@ -12,7 +12,7 @@ TERMS = 4  # rows added in one pass
 
 
 @kernel
-def _add_rows(rows: np.ndarray, terms: np.ndarray, sums: np.ndarray, start: int) -> None:
+def _add_rows(rows: np.ndarray, terms: np.ndarray, sums: np.ndarray, start: int | np.intp) -> None:
     """sums[s, start : start + BLOCK] = the sum of rows[terms[s]]."""
     for s in range(len(terms)):
         out = sums[s, start : start + BLOCK]
@@ -57,7 +57,7 @@ def score(
 
 @kernel
 def keep_best(scores: np.ndarray, best: np.ndarray, moving: np.ndarray) -> None:
-    """Merge `scores` (brackets, n) into `best` (places, n), highest first; `moving` (n,) is room."""
+    """Merge `scores` (brackets, n) into `best` (places, n), highest first; `moving` is room."""
     for b in range(len(scores)):
         for place in range(len(best)):
             new, held = moving if place else scores[b], best[place]
@@ -106,7 +106,7 @@ def add_ramps(
     for b in range(len(scores)):
         for r in range(len(ramps)):
             own, foot, top = scores[b], ramps[r, 0, first:], ramps[r, 1, first:]
-            climbed = 0
+            climbed = np.int32(0)
             for i in range(len(own)):
                 climbed = np.int32(climbed + (min(max(own[i], foot[i]), top[i]) - foot[i]))
             sums[b] += weights[r] * climbed

@@ -1,4 +1,4 @@
-"""Consistent brackets within a user's convictions: the best by simple sums, and their neighbours."""
+"""Consistent brackets within a user's convictions: the best by simple sums, and neighbours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -223,7 +223,7 @@ def _contrary(
     """For each entry, the picks with the most points at stake that the crowd undervalues."""
     found = []
     for entry, bracket in enumerate(board.as_meant(brackets)):
-        stakes = {}
+        stakes: dict[int, tuple[float, Contrary]] = {}
         for slot in set(board.field.unplayed).intersection(board.picked_slots):
             picked, game = bracket[slot], board.field.slots[slot]
             if picked == BLANK or game.round == 0:

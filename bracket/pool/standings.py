@@ -172,15 +172,16 @@ def _find(entries: Entries, name: str) -> int:
 
 def _proved_by_outcome(contest: Contest, winners: np.ndarray) -> tuple[np.ndarray, ...]:
     """Who never leads, who always leads alone, and where the watched entry leads."""
-    never, always, leading = True, True, []
+    never, always = np.ones((2, len(contest.brackets)), bool)
+    leading = []
     for first, alone in contest.leads(winners):
         never, always = never & ~first.any(axis=1), always & alone.all(axis=1)
         leading.append(first[contest.watched])
-    return np.asarray(never), np.asarray(always), np.concatenate(leading)
+    return never, always, np.concatenate(leading)
 
 
 def _proved_by_bounds(board: Board, entries: Entries, points: np.ndarray) -> np.ndarray:
     """Who finishes behind one of today's leaders, whatever happens."""
     leaders = np.argsort(-points, kind="stable")[:LEADERS_COMPARED]
     gaps = [board.most_points(entries.brackets, entries.brackets[leader]) for leader in leaders]
-    return (np.array(gaps) < 0).any(axis=0)
+    return np.min(gaps, axis=0) < 0

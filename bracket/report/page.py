@@ -57,10 +57,10 @@ def write_report(
     """
     pool = None
     if brackets:
-        given = {"me": me, "pool_size": pool_size, "crowd": crowd, "fans": fans}
+        given: dict[str, Any] = {"me": me, "pool_size": pool_size, "crowd": crowd, "fans": fans}
         pool = standings(
             field, brackets=brackets, random_seed=random_seed, threads=threads, **given, **settings
-        )  # type: ignore[arg-type]
+        )
     rules = Rules.take_from(settings)
     moment = Moment.NOW if picks else Moment.NOW_UNLESS_OVER
     ahead = pool.forecast if pool else forecast(Settings(field, **settings), moment, strict=False)

@@ -46,7 +46,8 @@ def advancement_view(result: Advancement) -> View:
     yield table
     legend = "The chance to reach each round."
     if change:
-        legend += f" {count(out, 'team')} out.\nChange: in title chance since Selection Sunday, in points."
+        legend += f" {count(out, 'team')} out.\n"
+        legend += "Change: in title chance since Selection Sunday, in points."
     yield Text(legend, "dim")
 
 

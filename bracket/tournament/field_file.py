@@ -92,7 +92,9 @@ class Draw:
             for name in names
         ]
         meanings = teams.find_each(name for *_, name in entries)
-        lines, places, problems = {}, {}, []
+        lines: dict[int, int] = {}
+        places: dict[int, str] = {}
+        problems = []
         for place, line, name in entries:
             try:
                 team_id = teams.find(name, meanings[name] or None)
@@ -104,10 +106,11 @@ class Draw:
             lines[team_id], places[team_id] = line, place
         raise_all(f"{self.source}: {problem}" for problem in problems)
         try:
-            hosts = self.hosts and [teams.find(str(h), lines, "in this field") for h in self.hosts]
+            hosts = [teams.find(str(host), lines, "in this field") for host in self.hosts or ()]
         except BracketError as error:
             raise BracketError(f"{self.source}: hosts: {error}") from None
-        return Field.build(self.season, self.gender, order, lines, teams, hosts, self.kind)  # type: ignore[arg-type]
+        stated = None if self.hosts is None else hosts
+        return Field.build(self.season, self.gender, order, lines, teams, stated, self.kind)
 
     def _region_order(self) -> tuple[str, ...]:
         by_key = {name_key(region): region for region in self.regions}

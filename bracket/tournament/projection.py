@@ -34,7 +34,7 @@ def project(data: Dataset, season: int, day: int, rating: Mapping[int, float]) -
     paired = {team for _, pair in pairs for team in pair}
     direct = (team for team in best_first if team in {*leaders, *at_large} - paired)
 
-    lines = {}
+    lines: dict[int, int] = {}
     for seed in range(1, 17):
         opening = [pair for pair_seed, pair in pairs if pair_seed == seed]
         entrants = [[next(direct)] for _ in REGIONS[len(opening) :]] + opening

@@ -196,6 +196,7 @@ def _why_not(field: Field, pairs: list[tuple[int, int]]) -> str:
                 name, other = field.teams[team].name, field.teams[winner].name
                 return f"{game}: {name} went out, as {other} won in the {stage}."
     if slot in field.winners:
-        return f"this conflicts with another result, in which {field.either(pairs[0][::-1], ' beat ')}."
+        opposite = field.either(pairs[0][::-1], " beat ")
+        return f"this conflicts with another result, in which {opposite}."
     stage = ROUND_TITLES[field.slots[slot].round]
     return f"{game} yet: that is in the {stage}. Add the games before it, or use --what-if."
