@@ -1,11 +1,18 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
 settings.load_profile("seeded")
 
 
@@ -16,7 +23,9 @@ def own_folders(tmp_path_factory):
         patch.setenv("BRACKET_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("BRACKET_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("COLUMNS", "80")
-        for name in ("BRACKET_DATA", "BRACKET_URL", "FORCE_COLOR"):
+        patch.setenv("BRACKET_URL", "none://tests-reach-no-real-host")
+        patch.setenv("NO_PROXY", "127.0.0.1")
+        for name in ("BRACKET_DATA", "FORCE_COLOR"):
             patch.delenv(name, raising=False)
         yield
 

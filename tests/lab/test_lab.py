@@ -8,10 +8,9 @@ import pandas as pd
 import pytest
 from ratings.simulated import changed, league, write_kaggle
 from scipy import stats
-from typer.testing import CliRunner
+from support import run
 
 import bracket
-from bracket.cli import app
 from bracket.data.sources import load_data
 from bracket.errors import BracketError
 from bracket.lab import scores
@@ -39,12 +38,6 @@ def backtest(folder):
 def scored(backtest, stage, by="all"):
     table = backtest.table
     return table[(table.stage == stage) & (table.by == by)].set_index("forecaster")
-
-
-def run(*words):
-    result = CliRunner().invoke(app, list(map(str, words)))
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 def test_scores_follow_from_the_predictions(backtest):
@@ -128,7 +121,7 @@ def test_features_lower_the_error_once_and_only_once(folder):
 
 def test_train_takes_weights_and_a_last_date(folder):
     words = "train", "--data", folder, "--as-of", "2016-02-01", "--format", "csv", "-o"
-    rows = pd.read_csv(io.StringIO(run(*words, "plain.json")))
+    rows = pd.read_csv(io.StringIO(run(*words, "plain.json").stdout))
     run(*words, "weighted.json", "--weight", "worst:10=0", "--feature", "schedule")
     plain, weighted = (load_model(name, "men") for name in ("plain.json", "weighted.json"))
     assert rows.trees_kept.tolist()[1:] == pytest.approx([s.kept for s in plain.rounds.values()])
@@ -147,14 +140,14 @@ def test_train_takes_weights_and_a_last_date(folder):
     ],
 )
 def test_tables_fit_80_columns(folder, command, expected):
-    text = run(*command.split(), "--data", folder)
+    text = run(*command.split(), "--data", folder).stdout
     assert expected in text
     assert "…" not in text
     assert max(map(len, text.splitlines())) <= 80
 
 
 def test_the_default_seasons_are_those_that_can_be_trained_for(folder):
-    rows = json.loads(run("backtest", "--data", folder, "--format", "json"))
+    rows = json.loads(run("backtest", "--data", folder, "--format", "json").stdout)
     seasons = {row["group"] for row in rows if row["by"] == "season"}
     assert seasons == {"2013", "2014", "2015", "2016", "2017"}
 
