@@ -74,10 +74,12 @@ class Teams:
             raise BracketError(f"{who} is not {place or 'among the teams'}.")
         raise BracketError(self.unknown(text, allowed))
 
-    def find_each(self, texts: Iterable[str]) -> dict[str, set[int]]:
-        """`matches` for the names of one file, where `Miami` beside `Miami (OH)` is the other."""
+    def find_each(self, texts: Iterable[str], season: int = 0) -> dict[str, set[int]]:
+        """`matches` for the names of one file, where `Miami` beside `Miami (OH)` is the other,
+        and a shared name is not that of a school that left Division I before `season`."""
         found = {text: self.matches(text) for text in texts}
         named = {team_id for ids in found.values() if len(ids) == 1 for team_id in ids}
+        named |= {i for i, s in schools.schools(self.gender).items() if not s.plays_in(season)}
         return {text: ids - named or ids for text, ids in found.items()}
 
     def unknown(self, text: str, among: Collection[int] | None = None) -> str:

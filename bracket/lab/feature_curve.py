@@ -70,6 +70,6 @@ def _values(examples: Examples, names: Sequence[str]) -> np.ndarray:
 
 def _ridge(examples: Examples, names: Sequence[str]) -> Ridge:
     """Seasons without box scores would blur their worth, so they count only if none has any."""
-    games, share = examples.games, examples.matchups.box_share
+    games, share = examples.games, examples.matchups.box_weight
     used = np.isin(games.season, games.season[share > 0]) | (not share.any())
     return Ridge.of(_values(examples, names), games.margin, used.astype(float), BASE_PENALTY)

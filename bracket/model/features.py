@@ -13,6 +13,7 @@ Feature = Callable[[Side, Side, np.ndarray], np.ndarray]
 F = TypeVar("F", bound=Feature)
 
 FEATURES: dict[str, Feature] = {}
+BOX_FADE_GAMES = 45
 
 
 def feature(function: F) -> F:
@@ -56,9 +57,11 @@ class Matchups:
         return self.mean("scoring") + self.mean("pace")
 
     @property
-    def box_share(self) -> np.ndarray:
-        """How far box scores can be trusted: the lesser of the teams' shares of games with one."""
-        return np.minimum(self.team["box_share"], self.opponent["box_share"])
+    def box_weight(self) -> np.ndarray:
+        """The lesser of the teams' shares of games with a box score. It fades as results pile up,
+        since they then tell more of the same."""
+        share = np.minimum(self.team["box_share"], self.opponent["box_share"])
+        return share / (1 + (self.mean("wins") + self.mean("losses")) / BOX_FADE_GAMES)
 
     @property
     def non_conference(self) -> np.ndarray:

@@ -16,22 +16,22 @@ class Inputs:
 
     values: np.ndarray  # (features, games), with 0 for a missing value
     always_known: np.ndarray  # (features,): False for those that need box scores
-    box_share: np.ndarray  # (games,)
+    box_weight: np.ndarray  # (games,)
 
     @classmethod
     def of(cls, matchups: Matchups, features: Sequence[str]) -> Self:
         values = np.array([matchups.value(name) for name in features])
         missing = ~np.isfinite(values)
         values[missing] = 0
-        return cls(values, ~missing.any(axis=1), matchups.box_share)
+        return cls(values, ~missing.any(axis=1), matchups.box_weight)
 
     def __getitem__(self, games: np.ndarray) -> Self:
-        return type(self)(self.values[:, games], self.always_known, self.box_share[games])
+        return type(self)(self.values[:, games], self.always_known, self.box_weight[games])
 
 
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """margin = scores @ values + box_share * (box @ values).
+    """margin = scores @ values + box_weight * (box @ values).
 
     `scores` is fitted as if there were no box scores, so a season without them loses only what
     they would have added.
@@ -54,12 +54,12 @@ class Linear:
         scores, box = (start.scores.copy(), start.box) if start else np.zeros((2, len(values)))
         left = margin - scores @ values
         scores[plain] += Ridge.of(values[plain], left, weight, penalty).coefficients()
-        left = margin - scores @ values - inputs.box_share * (box @ values)
-        added = Ridge.of(values * inputs.box_share, left, weight, penalty).coefficients()
+        left = margin - scores @ values - inputs.box_weight * (box @ values)
+        added = Ridge.of(values * inputs.box_weight, left, weight, penalty).coefficients()
         return cls(scores, box + added)
 
     def margin(self, inputs: Inputs) -> np.ndarray:
-        return _sum(self.scores, inputs.values) + inputs.box_share * _sum(self.box, inputs.values)
+        return _sum(self.scores, inputs.values) + inputs.box_weight * _sum(self.box, inputs.values)
 
 
 def _sum(coefficients: np.ndarray, values: np.ndarray) -> np.ndarray:

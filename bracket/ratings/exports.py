@@ -83,7 +83,7 @@ def read_ratings(path: Path, teams: Teams, season: int) -> RatingsFile:
     if len(sheet) > 30 and np.ptp(rating) <= 1:
         note(f"{path}: the ratings all lie within one point; they are read as points per game.")
 
-    meanings = teams.find_each(sheet.texts("team"))
+    meanings = teams.find_each(sheet.texts("team"), season)
     new = {
         own_key(text): text
         for text, found in meanings.items()

@@ -91,7 +91,7 @@ class Draw:
             for seed, names in enumerate(self.regions[region], 1)
             for name in names
         ]
-        meanings = teams.find_each(name for *_, name in entries)
+        meanings = teams.find_each((name for *_, name in entries), self.season)
         lines: dict[int, int] = {}
         places: dict[int, str] = {}
         problems = []

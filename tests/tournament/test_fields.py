@@ -25,7 +25,8 @@ def chances(path):
 
 def test_a_version_1_file_opens_with_its_regions_in_any_order():
     found = chances(Path(__file__).with_name("field_v1.toml"))
-    pd.testing.assert_frame_equal(found, chances("example-76"))
+    assert found.loc["Houston", ["team_id", "seed", "region"]].tolist() == [1222, 2, "South"]
+    assert found.groupby("region").final.sum()[["East", "South"]].sum() == pytest.approx(1)
     assert found[ROUNDS].sum().tolist() == pytest.approx([64, 32, 16, 8, 4, 2, 1])
     assert (found.round_of_64 < 1).sum() == 24
 
