@@ -85,7 +85,11 @@ def kaggle_folder(path, seasons, last_day=132):
         ).to_csv(path / f"{gender[0].upper()}RegularSeasonCompactResults.csv", index=False)
         teams = bundled(f"{gender}-2026").teams
         seeds = pd.DataFrame(
-            [(s, f"{REGION_LETTERS[t.line // 16]}{t.seed:02}", t.id) for s in seasons for t in teams],
+            [
+                (s, f"{REGION_LETTERS[t.line // 16]}{t.seed:02}", t.id)
+                for s in seasons
+                for t in teams
+            ],
             columns=["Season", "Seed", "TeamID"],
         )
         seeds.to_csv(path / f"{gender[0].upper()}NCAATourneySeeds.csv", index=False)

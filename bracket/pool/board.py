@@ -47,15 +47,15 @@ class Board:
         )
 
     @cached_property
-    def _line_of_pick(self) -> np.ndarray:
-        lines = WHOLE_LINE + self.field.lines[self.covers.argmax(axis=1)]
-        return np.where(self.covers.any(axis=1), lines, BLANK).astype(np.uint8)
+    def meanings(self) -> np.ndarray:
+        """(slots, 256): where the rules say so, a pick after the opening round means its line."""
+        picks = np.arange(256)
+        line = WHOLE_LINE + self.field.lines[self.covers.argmax(axis=1)]
+        by_line = np.outer(self.rounds > 0, self.covers.any(axis=1))
+        return np.where(by_line & (self.rules.opening_pick == "line"), line, picks).astype(np.uint8)
 
     def as_meant(self, brackets: np.ndarray) -> np.ndarray:
-        """Where the rules say so, a pick after the opening round becomes one of its line."""
-        if self.rules.opening_pick == "team":
-            return brackets.astype(np.uint8)
-        return np.where(self.rounds > 0, self._line_of_pick[brackets], brackets).astype(np.uint8)
+        return self.meanings[np.arange(len(self.rounds)), brackets]
 
     def label(self, pick: int, slot: int) -> str:
         """A team, or both of an undecided opening game's."""

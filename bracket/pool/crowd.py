@@ -40,15 +40,22 @@ class Crowd:
         rows = [self.stops[row].reshape(-1, 2 << row).cumsum(axis=1) for row in range(FINAL)]
         return np.array([(sums / sums[:, -1:]).ravel() for sums in rows])
 
-    def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """(count, slots) brackets."""
-        lines = np.zeros((MAIN_GAMES, count), np.uint8)
-        kernel.fill_backwards(self._running_sums, rng.random((MAIN_GAMES, count)), lines)
-        teams = np.searchsorted(self.field.lines, np.arange(LINES)).astype(np.uint8)
-        opening = [self.field.lines[slot.top.start] for slot in self.field.slots[:-MAIN_GAMES]]
-        team_on = np.tile(teams, (count, 1))
-        team_on[:, opening] += rng.random((count, len(opening))) >= self.first_wins
-        return np.hstack([team_on[:, opening], np.take_along_axis(team_on, lines.T, axis=1)])
+    def sample(self, count: int, rng: np.random.Generator, evenly: bool = False) -> np.ndarray:
+        """(count, slots) brackets. `evenly` stratifies the picks from the Elite 8 on."""
+        draws = rng.random((MAIN_GAMES, count), np.float32)
+        if evenly:
+            draws[-7:] = (draws[-7:] + rng.permuted(np.indices((7, count))[1], axis=1)) / count
+        lines = np.empty(draws.shape, np.uint8)
+        kernel.fill_backwards(self._running_sums, draws, lines)
+        picks = lines.copy()
+        opening = np.empty((len(self.first_wins), count), np.uint8)
+        for index, share in enumerate(self.first_wins):
+            first = self.field.slots[index].top.start
+            second = rng.random(count) >= share
+            opening[index] = first + second
+            # An opening game puts one more team before all later lines.
+            picks += (lines > self.field.lines[first]) | (lines == self.field.lines[first]) & second
+        return np.vstack([opening, picks]).T.copy()
 
 
 def build_crowd(field: Field, odds: Odds, file: PathLike | None, fans: Sequence[str]) -> Crowd:

@@ -120,15 +120,14 @@ def fill_backwards(tables: np.ndarray, draws: np.ndarray, lines: np.ndarray) -> 
     draws:  (63, n) uniform
     """
     for number in range(6, 0, -1):
-        games = 64 >> number
+        games, sums = 64 >> number, tables[number - 1]
         for game in range(games):
-            slot, low = 64 - 2 * games + game, game << number
-            for i in range(lines.shape[1]):
-                later = lines[min(32 + slot // 2, 62), i]
-                line = low
-                if number < 6 and later >> number == game:
-                    line = later
-                else:
-                    for bit in range(number - 1, -1, -1):
-                        line += (draws[slot, i] >= tables[number - 1, line + (1 << bit) - 1]) << bit
-                lines[slot, i] = line
+            slot = 64 - 2 * games + game
+            own, later, draw = lines[slot], lines[min(32 + slot // 2, 62)], draws[slot]
+            for i in range(len(own)):
+                own[i] = game << number
+            for bit in range(number - 1, -1, -1):  # a binary search
+                for i in range(len(own)):
+                    own[i] += (draw[i] >= sums[np.uint64(own[i] + (1 << bit) - 1)]) << bit
+            for i in range(len(own) if number < 6 else 0):
+                own[i] = later[i] if later[i] >> number == game else own[i]

@@ -18,7 +18,8 @@ from bracket.pool.entries import Entries, read_entries
 from bracket.pool.moves import Choices
 from bracket.pool.rules import Rules
 from bracket.pool.scoring import Scorer
-from bracket.pool.search import Search
+from bracket.pool.search import search
+from bracket.pool.trials import Trials
 from bracket.result import Result, columns_of
 from bracket.tournament import exact
 from bracket.tournament.simulator import Simulator
@@ -95,8 +96,7 @@ def pick(
     scorer, simulator = Scorer(board), Simulator(ahead.field, ahead.odds)
     beats = exact.meetings(ahead.field, ahead.odds)
     chance, expected = board.expected(beats, 1), board.expected(beats, board.points)
-    by_team = board.as_meant(np.indices(expected.shape)[1].T).T  # what a pick of each team means
-    worth = np.take_along_axis(expected, by_team.astype(int), axis=1)
+    worth = np.take_along_axis(expected, board.meanings, axis=1)
 
     if evaluate:
         ours = read_entries(as_path(evaluate), board)
@@ -108,10 +108,10 @@ def pick(
         else:
             prizes = rules.prizes if objective == "payout" else np.ones(1)
             title = chance[-1, : len(board.field.teams)]
-            brackets = Search(
-                choices, scorer, simulator, rivals, pool_size - entries, prizes, worth, title,
-                effort, random_seed, threads,
-            ).run(entries)  # fmt: skip
+            trials = Trials(
+                scorer, simulator, rivals, pool_size - entries, prizes, random_seed, threads
+            )
+            brackets = search(choices, trials, worth, title, entries, effort)
         names = [str(number) for number in range(1, entries + 1)]
         ours = Entries(names, brackets, np.array([_total(ahead, b) for b in brackets]))
 

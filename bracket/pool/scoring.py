@@ -14,7 +14,7 @@ import numpy as np
 from bracket.pool import kernel
 from bracket.pool.board import BLANK, Board
 from bracket.pool.kernel import BLOCK, TERMS
-from bracket.tournament.field import MAIN_GAMES
+from bracket.tournament.field import FINAL, MAIN_GAMES
 
 CHUNK = 4 * BLOCK  # outcomes whose scores are handed over at once
 # The main draw's slots: in each eighth of the bracket, and from the Elite 8 on.
@@ -49,27 +49,27 @@ class Scorer:
         most = sum(units[np.ix_(slot.teams, slot.teams)].max() for slot in self.board.field.slots)
         return units.astype(np.int16 if 2 * most < np.iinfo(np.int16).max else np.int32)
 
+    @cached_property
+    def _fixed_units(self) -> list[int | None]:
+        """By slot: what its winner earns, where that does not depend on the teams."""
+        by_round = [set(self.units[self.board.field.rounds == r]) for r in range(FINAL + 1)]
+        return [min(by_round[r]) if len(by_round[r]) == 1 else None for r in self.board.rounds]
+
     def outcomes(self, winners: np.ndarray) -> Outcomes:
         """From each slot's winner, (slots, outcomes)."""
         size = winners.shape[1]
         winners = winners.take(_padded(np.arange(size)), 1) if size % BLOCK else winners
         worth = np.empty(winners.shape, self.units.dtype)
         for index, slot in enumerate(self.board.field.slots):
-            possible = (
-                self.units[np.ix_(slot.top, slot.bottom)],
-                self.units[np.ix_(slot.bottom, slot.top)],
-            )
-            if np.ptp(np.concatenate([points.ravel() for points in possible])) == 0:
-                worth[index] = possible[0][0, 0]
+            if (always := self._fixed_units[index]) is not None:
+                worth[index] = always
                 continue
             top, bottom = (
                 np.uint8(side.start) if feeder is None else winners[feeder]
                 for side, feeder in zip((slot.top, slot.bottom), slot.feeders, strict=True)
             )
-            loser = top ^ bottom ^ winners[index]
-            self.units.take(
-                winners[index] * np.uint16(len(self.units)) + loser, out=worth[index], mode="clip"
-            )
+            pairs = winners[index] * np.uint16(len(self.units)) + (top ^ bottom ^ winners[index])
+            self.units.take(pairs, out=worth[index], mode="clip")
         return Outcomes(winners, worth, size)
 
     def chunks(self, plan: Plan, outcomes: Outcomes) -> Iterator[tuple[slice, np.ndarray]]:
@@ -95,24 +95,31 @@ class Scorer:
 
     def plan(self, brackets: np.ndarray) -> Plan:
         """See `kernel.score`. Row 0 is that of a blank pick, and pads the sums."""
-        brackets, opening = self.board.as_meant(brackets), brackets.shape[1] - MAIN_GAMES
-        codes = np.where(brackets == BLANK, 0, (np.arange(brackets.shape[1]) + 1) * 256 + brackets)
-        used = np.bincount(codes.ravel(), minlength=1).astype(bool)
-        used[0] = True
-        row_of = (np.cumsum(used) - 1)[codes]
+        opening = brackets.shape[1] - MAIN_GAMES
+        # Seven picks and the eighth's own number make one 64-bit key.
+        eighths = brackets.take(opening + EIGHTHS[:, [*range(7), 0]], axis=1).astype(np.uint8)
+        eighths[:, :, 7] = np.arange(8)
+        keys = eighths.view(np.uint64)[:, :, 0]
+        distinct = np.unique(keys)
+        parts = distinct.view(np.uint8).reshape(-1, 8)
+        alone = np.append(self.board.picked_slots[:-MAIN_GAMES], opening + LAST_GAMES)
+        of_parts = self._codes[opening + EIGHTHS[parts[:, 7]], parts[:, :7]]
+        of_alone = self._codes[alone, brackets.take(alone, axis=1)]
+
+        used = np.zeros(self._codes.size + 256, bool)
+        used[0] = used[of_parts] = used[of_alone] = True
+        row_of = (np.cumsum(used) - 1).astype(np.uint32)
         slots, picks = np.divmod(np.flatnonzero(used), 256)
         covered = self.board.covers[np.where(slots, picks, BLANK)]
-        pick_rows = np.column_stack(
-            [(slots - 1).clip(0), covered.argmax(axis=1), covered.sum(axis=1)]
-        )
+        rows = np.column_stack([(slots - 1).clip(0), covered.argmax(axis=1), covered.sum(axis=1)])
+        sums = np.hstack([np.searchsorted(distinct, keys) + len(rows), row_of[of_alone]])
+        return rows.astype(np.uint32), _in_passes(row_of[of_parts]), _in_passes(sums)
 
-        eighths = np.empty((len(brackets), 8, 8), np.uint8)
-        eighths[:, :, :7], eighths[:, :, 7] = brackets[:, opening + EIGHTHS], np.arange(8)
-        _, first, part_of = np.unique(eighths.view(np.uint64).ravel(), True, True)
-        parts = row_of[:, opening + EIGHTHS].reshape(-1, 7)[first]
-        alone = [*range(opening if self.board.rules.first_round == 0 else 0), *opening + LAST_GAMES]
-        sums = np.hstack([part_of.reshape(-1, 8) + len(pick_rows), row_of[:, alone]])
-        return pick_rows.astype(np.uint32), _in_passes(parts), _in_passes(sums)
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        """(slots, 256): a number for each slot and what a pick means there; 0 for a blank."""
+        meant = self.board.meanings
+        return np.where(meant == BLANK, 0, 256 * np.arange(1, len(meant) + 1)[:, None] + meant)
 
 
 def _in_passes(terms: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from bracket.pool.crowd import Crowd
 from bracket.pool.scoring import Outcomes, Scorer
 
 SCORINGS = 2**22  # to spend on a batch of outcomes where the pool is small
+BANK_PER_STRANGER = 128
 FEWEST_AT_ONCE, MOST_AT_ONCE = 256, 16_384
 
 
@@ -26,7 +27,7 @@ def count_strangers(
     money, so the cost hardly grows with the size.
     """
     places = len(scorer.board.rules.prizes)
-    bank = max(strangers, _at_once(outcomes))
+    bank = max(strangers, min(_at_once(outcomes), BANK_PER_STRANGER * strangers))
     above, level = np.zeros((2, *marks.shape), np.int32)
     alive, scored = np.arange(outcomes.size), 0
     while scored < bank and len(alive):

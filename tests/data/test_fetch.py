@@ -76,7 +76,9 @@ def test_kaggle_comes_through_kagglehub(monkeypatch, tmp_path):
     hub = SimpleNamespace(competition_download=offered.__getitem__)
     monkeypatch.setitem(sys.modules, "kagglehub", hub)
     run("fetch", "--kaggle")
-    pd.testing.assert_frame_equal(table("simulate", "--exact"), table("simulate", "--exact", "--data", folder))
+    pd.testing.assert_frame_equal(
+        table("simulate", "--exact"), table("simulate", "--exact", "--data", folder)
+    )
     assert "API token" in error("fetch", "--kaggle", "--season", 2020)
 
 

@@ -51,7 +51,10 @@ def test_first_games_have_the_chance_that_predict_gives_their_round():
     game = table("predict", "Ohio State", "TCU", "--round", 1).iloc[0]
     assert chances().round_of_32["Ohio State"] == pytest.approx(game.win)
     assert game.score - game.opponent_score == pytest.approx(game.margin)
-    home, away = (table("predict", *w).iloc[0] for w in (("Duke", "TCU", "--site", "home"), ("TCU", "Duke", "--site", "away")))
+    home, away = (
+        table("predict", *w).iloc[0]
+        for w in (("Duke", "TCU", "--site", "home"), ("TCU", "Duke", "--site", "away"))
+    )
     assert home.win + away.win == 1 and home.margin > table("predict", "Duke", "TCU").margin[0] + 2
 
 
@@ -59,7 +62,9 @@ def test_upsets_follow_from_the_advancement_table():
     listed, reach = table("upsets", "men-2026", "--exact"), chances()
     first = listed[listed["round"] == 1]
     wins = (first.meet * first.upset).groupby(first.underdog).sum()
-    assert len(first) == 36 and wins.tolist() == pytest.approx(reach.round_of_32[wins.index].tolist())
+    assert len(first) == 36 and wins.tolist() == pytest.approx(
+        reach.round_of_32[wins.index].tolist()
+    )
     assert f"Round of 64 {wins.sum():.1f}" in run("upsets", "men-2026", "--exact").stdout
     assert first.historical[first.favorite_seed == 1].iloc[0] == 2 / 156  # UMBC and FDU
     assert set(table("upsets", "--exact", "--round", "sweet_16")["round"]) == {3}
@@ -76,7 +81,9 @@ def test_an_opening_result_gives_the_winner_its_own_odds():
 def test_results_in_any_order_put_the_losers_at_zero(games):
     field = played(FIELD, games)
     header, *rows = results_file(field).read_text().splitlines()
-    now = table("simulate", "men-2026", "--results", write("r.csv", header, *rows[::-1]), index="team")
+    now = table(
+        "simulate", "men-2026", "--results", write("r.csv", header, *rows[::-1]), index="team"
+    )
     for slot in field.winners:
         later = ROUNDS[field.slots[slot].round :]
         assert not now.loc[field.teams[field.loser(slot)].name, later].any()
@@ -114,7 +121,9 @@ def test_a_recorded_result_counts_until_it_is_undone(data, monkeypatch):
     run("result", "Siena>Duke", "--score", "100-50")
     assert unscored.Duke == 0 and sweet_16().Siena > 1.2 * unscored.Siena
     assert "conflicts" in error("result", "Duke>Siena")
-    assert "conflicts" in error("simulate", "--results", write("r.csv", "winner,loser", "Duke,Siena"))
+    assert "conflicts" in error(
+        "simulate", "--results", write("r.csv", "winner,loser", "Duke,Siena")
+    )
     run("result", "--undo", "Siena>Duke")
     assert sweet_16().equals(before)
 

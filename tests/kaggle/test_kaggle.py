@@ -29,7 +29,9 @@ def test_the_ids_are_the_samples(kaggle_folder):
 @pytest.mark.parametrize("field", FIELDS)
 def test_a_submission_gives_back_the_simulators_odds(field):
     assert len(export(*FIELDS)) == 132_133
-    direct, again = (table("simulate", field, "--exact", *w) for w in ([], ["--submission", "out.csv"]))
+    direct, again = (
+        table("simulate", field, "--exact", *w) for w in ([], ["--submission", "out.csv"])
+    )
     pd.testing.assert_frame_equal(direct, again)
     assert "no form" in run("simulate", field, "--submission", "out.csv").stdout
 
@@ -37,13 +39,17 @@ def test_a_submission_gives_back_the_simulators_odds(field):
 def test_changes_reach_the_gender_that_they_name():
     plain = export(*FIELDS, "--style", "field").Pred
     moved = export(*FIELDS, "--style", "field", "--adjust", "W:Duke=-3").Pred
-    assert len(plain) == 68 * 67 and set(plain.index[plain != moved]) == set(plain.filter(like="3181").index)
+    assert len(plain) == 68 * 67 and set(plain.index[plain != moved]) == set(
+        plain.filter(like="3181").index
+    )
     supposed = export(*FIELDS, "--style", "field", "--what-if", "Siena>Duke").Pred
     assert supposed[supposed != plain].to_dict() == {"2026_1181_1373": 0}
 
 
 def test_several_seasons_and_a_samples_order(data):
-    both = export("--data", data, "--seasons", f"{THIS_SEASON - 1}-{THIS_SEASON}", "--style", "field")
+    both = export(
+        "--data", data, "--seasons", f"{THIS_SEASON - 1}-{THIS_SEASON}", "--style", "field"
+    )
     assert len(both) == 2 * 68 * 67
     wanted = both.sample(50, random_state=1)
     wanted.assign(Pred=0.5).to_csv("sample.csv")
@@ -61,7 +67,9 @@ def test_check_names_every_bad_row():
     export(*FIELDS, "--style", "field")
     assert table("kaggle", "check", "out.csv").rows.tolist() == [2278, 2278]
     header, first, second, third, *rest = Path("out.csv").read_text().splitlines()
-    said = error("kaggle", "check", write("bad.csv", header, second, second, third[:15] + "1.2", *rest))
+    said = error(
+        "kaggle", "check", write("bad.csv", header, second, second, third[:15] + "1.2", *rest)
+    )
     assert f"lacks {first[:14]}" in said and "line 3 repeats the ID of line 2" in said
     assert "line 4: Pred must be from 0 to 1" in said
 
@@ -72,7 +80,9 @@ def test_scores_equal_a_plain_calculation_on_the_real_games(kaggle_folder):
     for gender in ("men", "women"):
         games = pd.read_csv(kaggle_folder / f"{gender[0].upper()}NCAATourneyCompactResults.csv")
         pairs = games[games.Season == 2024][4:][["WTeamID", "LTeamID"]].to_numpy()
-        right = np.array([pred[f"2024_{w}_{o}"] if w < o else 1 - pred[f"2024_{o}_{w}"] for w, o in pairs])
+        right = np.array(
+            [pred[f"2024_{w}_{o}"] if w < o else 1 - pred[f"2024_{o}_{w}"] for w, o in pairs]
+        )
         expected = [63, np.mean((1 - right) ** 2), -np.mean(np.log(right))]
         assert scored.loc[gender].tolist() == pytest.approx(expected)
 
@@ -87,7 +97,9 @@ def test_a_portfolio_is_written_checked_and_scored():
     field, briers = played(bundled(), 67), []
     seeds = pd.Series([f"{'WXYZ'[team.line // 16]}{team.seed:02}" for team in field.teams])
     for number in range(1, 7):
-        won = seeds[[team for slot, team in field.winners.items() if field.slots[slot].round == number]]
+        won = seeds[
+            [team for slot, team in field.winners.items() if field.slots[slot].round == number]
+        ]
         share = men.Team[men.Slot.str[1] == str(number)].value_counts() / 2000
         briers.append(np.mean([(share.get(s, 0) - (s in set(won))) ** 2 for s in set(seeds)]))
     scored = table("kaggle", "score", "out.csv", "--season", 2026, "--results", results_file(field))

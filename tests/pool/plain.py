@@ -17,7 +17,9 @@ def points_of(bracket, winners, field, base, seed_rule="none", bonus=0, per_seed
             feeder = slot.feeders[other]
             loser = (slot.top, slot.bottom)[other].start if feeder is None else winners[feeder]
             gap = team.seed - field.teams[loser].seed
-            total += {"none": 0, "add": team.seed, "multiply": base[slot.round] * (team.seed - 1)}[seed_rule]
+            total += {"none": 0, "add": team.seed, "multiply": base[slot.round] * (team.seed - 1)}[
+                seed_rule
+            ]
             total += (gap > 0) * (bonus + per_seed * gap)
     return total
 

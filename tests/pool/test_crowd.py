@@ -16,12 +16,16 @@ COLUMNS = [f"round{number}" for number in range(1, 7)]
 def sampled_shares(crowd, count=200_000):
     lines = crowd.field.lines[crowd.sample(count, np.random.default_rng(0))]
     rounds = np.array([slot.round for slot in crowd.field.slots])
-    return np.array([np.bincount(lines[:, rounds == r].ravel(), minlength=64) / count for r in range(1, 7)])
+    return np.array(
+        [np.bincount(lines[:, rounds == r].ravel(), minlength=64) / count for r in range(1, 7)]
+    )
 
 
 def published():
     """Shares by line, with each opening game as a pair."""
-    by_team = pd.DataFrame(exact.advancement(FIELD, toy_odds(FIELD, seed=9))[:, 1:], columns=COLUMNS)
+    by_team = pd.DataFrame(
+        exact.advancement(FIELD, toy_odds(FIELD, seed=9))[:, 1:], columns=COLUMNS
+    )
     names = [FIELD.either(np.flatnonzero(FIELD.lines == line), "/") for line in range(64)]
     return by_team.groupby(FIELD.lines).sum().set_axis(pd.Index(names, name="name"))
 
@@ -61,7 +65,8 @@ def test_the_real_files_are_read_as_they_are(shared, kaggle_folder):
     for season in (2023, 2026):
         field, path = field_from_seeds(data, season), folder / f"men_{season}_by_name.csv"
         by_name, by_id = (
-            build_crowd(field, toy_odds(field), file, ()) for file in (path, folder / "espn_pick_shares.csv")
+            build_crowd(field, toy_odds(field), file, ())
+            for file in (path, folder / "espn_pick_shares.csv")
         )
         given = np.sort(pd.read_csv(path)[COLUMNS].to_numpy().T)
         assert np.sort(sampled_shares(by_name)) == pytest.approx(given, abs=0.03)

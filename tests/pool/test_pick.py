@@ -20,8 +20,8 @@ def wins(picks, team):
 @pytest.mark.parametrize(
     ("field", "options"),
     [
-        ("men-2026", {"pool_size": 40}),
-        ("women-2026", {"pool_size": 400, "scoring": "seed-bonus"}),
+        ("men-2026", {"pool_size": 300}),
+        ("women-2026", {"pool_size": 2000, "scoring": "fibonacci"}),
         ("example-76", {"pool_size": 20_000, "opening_points": 1, "opening_pick": "team"}),
     ],
 )
@@ -33,7 +33,9 @@ def test_the_search_beats_the_simple_strategies_on_fresh_simulations(field, opti
 
 def test_more_entries_cover_more_and_payouts_follow_the_prizes():
     options = {"pool_size": 100, "payouts": "50,30,20", **QUICK}
-    one, three = (bracket.pick("men-2026", entries=k, objective="payout", **options) for k in (1, 3))
+    one, three = (
+        bracket.pick("men-2026", entries=k, objective="payout", **options) for k in (1, 3)
+    )
     assert len(np.unique(three.entries.brackets, axis=0)) == 3
     assert three.strategies[0].payout > 2 * one.strategies[0].payout > 2 * one.strategies[2].payout
 
@@ -49,7 +51,15 @@ def test_expected_points_are_the_sum_of_the_picks_chances():
 
 
 def test_locks_and_avoids_are_kept():
-    picks = table(*PICK, "--lock", "Siena:final_4", "--lock", "UMBC:round_of_32", "--avoid", "Arizona:sweet_16")
+    picks = table(
+        *PICK,
+        "--lock",
+        "Siena:final_4",
+        "--lock",
+        "UMBC:round_of_32",
+        "--avoid",
+        "Arizona:sweet_16",
+    )
     assert wins(picks, "Siena") >= 4 and wins(picks, "Arizona") <= 1
     assert wins(picks, "Howard/UMBC") >= 1
     assert "no bracket fits" in error(*PICK, "--lock", "Duke:final_4", "--lock", "UConn:final_4")
@@ -65,7 +75,9 @@ def test_saved_picks_read_back_to_the_same_judgement(name):
 def test_a_second_chance_pool_picks_fifteen_games():
     field = played(bundled(), 52)
     picks = table(*PICK, "--second-chance", "--results", results_file(field))
-    assert len(picks) == 15 and set(picks.team_id) <= {field.ids[field.winners[s]] for s in range(36, 52)}
+    assert len(picks) == 15 and set(picks.team_id) <= {
+        field.ids[field.winners[s]] for s in range(36, 52)
+    }
     assert "needs the results" in error(*PICK, "--second-chance")
 
 

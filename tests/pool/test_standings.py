@@ -5,7 +5,17 @@ import openpyxl
 import pandas as pd
 import pytest
 from pool.plain import points_of
-from support import bundled, error, picks_table, played, random_brackets, results_file, run, table, write
+from support import (
+    bundled,
+    error,
+    picks_table,
+    played,
+    random_brackets,
+    results_file,
+    run,
+    table,
+    write,
+)
 
 import bracket
 from bracket.data.sources import load_data
@@ -44,9 +54,13 @@ def test_replaying_2024_round_by_round(kaggle_folder, women):
         now = empty.with_winners(dict(enumerate(winners[:games])))
         settings = {"data": kaggle_folder, "season": 2024, "women": women, "as_of": "2024-03-18"}
         settings["results"] = results_file(now)
-        found = bracket.standings(brackets="picks.csv", scoring="seed-bonus", runs=20_000, **settings)
+        found = bracket.standings(
+            brackets="picks.csv", scoring="seed-bonus", runs=20_000, **settings
+        )
         rows = found.table.set_index("entry").loc[[f"p{number}" for number in range(60)]]
-        assert rows.points.tolist() == [points_of(b, winners[:games], empty, STANDARD, "add") for b in brackets]
+        assert rows.points.tolist() == [
+            points_of(b, winners[:games], empty, STANDARD, "add") for b in brackets
+        ]
         assert rows.win.sum() == pytest.approx(1) and (rows.max_points >= final).all()
         assert not rows.win[rows.status == "eliminated"].any()
         assert rows.status.iloc[np.argmax(final)] != "eliminated"
@@ -83,7 +97,9 @@ def test_all_mistakes_are_listed_and_a_blank_scores_nothing():
     sheet.loc["p3", ["R1W1", "R2W1"]] = "Duke", "Siena"
     sheet.to_csv("bad.csv")
     said = error("pool", "men-2026", "--brackets", "bad.csv", "--check")
-    assert 'line 3, p1: No team is called "Dook"' in said and "p2: Arizona cannot play in R1W1" in said
+    assert (
+        'line 3, p1: No team is called "Dook"' in said and "p2: Arizona cannot play in R1W1" in said
+    )
     assert "p3: Siena is picked to win in the Round of 32, but to lose before" in said
     sheet = wide()
     sheet.loc["p1"] = ""
@@ -121,11 +137,22 @@ def test_one_bracket_alone_is_never_told_that_it_wins():
 
 def test_the_rooting_guide_gives_the_standings_after_each_result():
     field, me = played(FIELD, 60), pool("picks.csv", 60).query("win < 1").win.idxmax()
-    words = "pool", "men-2026", "--brackets", "picks.csv", "--results", results_file(field), "--no-form"
+    words = (
+        "pool",
+        "men-2026",
+        "--brackets",
+        "picks.csv",
+        "--results",
+        results_file(field),
+        "--no-form",
+    )
     guide = table(*words, "--me", me, "--guide")
     assert len(guide) == 4 and guide.swing.is_monotonic_decreasing and guide.swing[0] > 0
     for game in guide.itertuples():
-        for pair, chance in (((game.root_for, game.against), game.win_if_right), ((game.against, game.root_for), game.win_if_wrong)):
+        for pair, chance in (
+            ((game.root_for, game.against), game.win_if_right),
+            ((game.against, game.root_for), game.win_if_wrong),
+        ):
             then = table(*words, "--what-if", ">".join(pair), index="entry")
             assert then.win[me] == pytest.approx(chance)
 
@@ -135,4 +162,7 @@ def test_near_the_end_an_entry_is_told_what_it_needs():
     first, second = (field.teams[team].name for team in field.can_win(64))
     picks = write("p.csv", "entry,champion,final", f"Ann,{first},{first}", f"Bo,,{second}")
     words = "pool", "men-2026", "--brackets", picks, "--results", results_file(field)
-    assert f"Bo needs all of these:\n  {second} wins in the Final Four" in run(*words, "--me", "bo").stdout
+    assert (
+        f"Bo needs all of these:\n  {second} wins in the Final Four"
+        in run(*words, "--me", "bo").stdout
+    )

@@ -32,7 +32,9 @@ def test_a_version_1_file_opens_with_its_regions_in_any_order():
 
 
 def test_the_semifinals_are_as_the_file_states_them():
-    swapped = TOML.replace('["East", "South"], ["Midwest", "West"]', '["West", "east"], ["South", "Midwest"]')
+    swapped = TOML.replace(
+        '["East", "South"], ["Midwest", "West"]', '["West", "east"], ["South", "Midwest"]'
+    )
     by_region = chances(write("f.toml", swapped)).groupby("region").final.sum()
     assert by_region.East + by_region.West == pytest.approx(1)
 
@@ -42,7 +44,7 @@ def test_the_semifinals_are_as_the_file_states_them():
     [
         ('"UConn"', '"Duke"', "Duke is both East seed 1 and East seed 2"),
         ('    "UConn",  # 2\n', "", "East has 15 lines"),
-        ('"Gonzaga"', '"Gonzgaa"', "West seed 3: No team is called \"Gonzgaa\"; did you mean Gonzaga"),
+        ('"Gonzaga"', '"Gonzgaa"', 'seed 3: No team is called "Gonzgaa"; did you mean Gonzaga'),
         ('["Midwest", "West"]', '["Midwest", "East"]', "semifinals must be two pairs"),
         ("season = 2026", "", "`season` is missing"),
         ("season = 2026", "season = 2019", "no 2019 men's games"),
@@ -83,7 +85,9 @@ def matchups():
         lines += ["", region.upper()]
         for slot in FIELD.slots:
             if slot.round == 1 and FIELD.teams[slot.top[0]].region == region:
-                sides = (f"({FIELD.seeds[s[0]]}) {FIELD.either(s, '/')}" for s in (slot.top, slot.bottom))
+                sides = (
+                    f"({FIELD.seeds[s[0]]}) {FIELD.either(s, '/')}" for s in (slot.top, slot.bottom)
+                )
                 lines.append(" vs. ".join(sides) + ", 7:10 p.m. | CBS")
     return "\n".join(lines)
 
@@ -113,7 +117,9 @@ def test_a_projection_is_marked_and_never_picked_from(tmp_path):
     projected = table("field", "--project", "--data", "feed")
     assert projected.team.nunique() == 76
     assert projected.seed.value_counts()[[1, 11, 12, 15, 16]].tolist() == [4, 6, 8, 6, 8]
-    assert set(projected.team[projected.seed == 1]) == set(table("ratings", "--data", "feed").team[:4])
+    assert set(projected.team[projected.seed == 1]) == set(
+        table("ratings", "--data", "feed").team[:4]
+    )
     assert "PROJECTION" in run("simulate", "--data", "feed").stdout
     assert "Run `bracket field`" in error("pick", "--pool-size", 10, "--data", "feed")
 

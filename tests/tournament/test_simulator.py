@@ -41,7 +41,9 @@ def test_the_simulator_agrees_with_the_exact_chances(size, games, form):
     field = played(toy_field(size), games)
     odds, runs = toy_odds(field, form), 2_000_003
     assert len(field.slots) == size - 1
-    assert agrees(Simulator(field, odds).meetings(runs), exact.meetings(field, odds).clip(0, 1), runs)
+    assert agrees(
+        Simulator(field, odds).meetings(runs), exact.meetings(field, odds).clip(0, 1), runs
+    )
 
 
 @pytest.mark.parametrize("form", [0, 0.25, 0.5])
