@@ -5,6 +5,7 @@ of threads, each with its own random stream, so any number of threads gives the 
 A kernel may use only helpers and constants of its own file: numba's cache misses other changes.
 """
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,8 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numpy.typing import DTypeLike
 
 from bracket.errors import check_range
 
@@ -21,6 +24,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_THREADS = 1024
+CACHE_LINE = 64
 
 
 def kernel(function: F) -> F:
@@ -28,6 +32,13 @@ def kernel(function: F) -> F:
     with suppress(RuntimeError):  # no folder is writable: compile on every run
         compiled.enable_caching()
     return cast(F, compiled)
+
+
+def room(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """`np.empty`, starting on a cache line so that no vector load straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + CACHE_LINE, np.uint8)
+    return raw[-raw.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 def in_threads(work: Callable[[T], R], parts: Iterable[T], threads: int | None) -> Iterator[R]:

@@ -8,20 +8,21 @@ import numpy as np
 from bracket.kernels import kernel
 
 BLOCK = 256  # outcomes scored side by side
-TERMS = 4  # rows added in one pass
+TERMS = 8  # rows added in one pass
 
 
 @kernel
 def _add_rows(rows: np.ndarray, terms: np.ndarray, sums: np.ndarray, start: int | np.intp) -> None:
     """sums[s, start : start + BLOCK] = the sum of rows[terms[s]]."""
     for s in range(len(terms)):
-        out = sums[s, start : start + BLOCK]
         for t in range(0, terms.shape[1], TERMS):
-            a, b = rows[terms[s, t]], rows[terms[s, t + 1]]
-            c, d = rows[terms[s, t + 2]], rows[terms[s, t + 3]]
+            a, b, c, d = terms[s, t], terms[s, t + 1], terms[s, t + 2], terms[s, t + 3]
+            e, f, g, h = terms[s, t + 4], terms[s, t + 5], terms[s, t + 6], terms[s, t + 7]
             keep = -1 if t else 0
             for i in range(BLOCK):
-                out[i] = (out[i] & keep) + a[i] + b[i] + c[i] + d[i]
+                at = np.uint64(start + i)
+                half = (sums[s, at] & keep) + rows[a, i] + rows[b, i] + rows[c, i] + rows[d, i]
+                sums[s, at] = half + rows[e, i] + rows[f, i] + rows[g, i] + rows[h, i]
 
 
 @kernel
@@ -36,9 +37,9 @@ def score(
     """Fill `scores` (brackets, n) for the n outcomes from `first`; n is a multiple of BLOCK.
 
     plan:    picks (p, 3): a slot, the first team picked, and how many teams the pick covers
-             parts (q, 8) and brackets (brackets, 4k): the rows that each adds up; all uint32
+             parts (q, 8) and brackets (brackets, 8k): the rows that each adds up; all uint32
     winners: (slots, outcomes) uint8, and `worth`, the points for each
-    rows:    (p + q, BLOCK), room for the points of each pick, then of each part
+    rows:    (p + q, BLOCK), room for the points of each pick, then of each part; may be uint8
     """
     picks, parts, brackets = plan
     for start in range(0, scores.shape[1], BLOCK):

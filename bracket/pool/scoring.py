@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bracket.kernels import room
 from bracket.pool import kernel
 from bracket.pool.board import BLANK, Board
 from bracket.pool.kernel import BLOCK, TERMS
@@ -55,6 +56,13 @@ class Scorer:
         by_round = [set(self.units[self.board.field.rounds == r]) for r in range(FINAL + 1)]
         return [min(by_round[r]) if len(by_round[r]) == 1 else None for r in self.board.rounds]
 
+    @cached_property
+    def _row_type(self) -> np.dtype:
+        """Bytes where an eighth's points fit in one: the rows then stay in the cache."""
+        most = [self.units[self.board.field.rounds == r].max() for r in range(1, FINAL + 1)]
+        largest = max(self.units.max(), np.dot(most[:3], [4, 2, 1]))
+        return np.dtype(np.uint8) if largest < 256 else self.units.dtype
+
     def outcomes(self, winners: np.ndarray) -> Outcomes:
         """From each slot's winner, (slots, outcomes)."""
         size = winners.shape[1]
@@ -77,12 +85,12 @@ class Scorer:
 
         The scores are overwritten by the next run's.
         """
-        rows = np.empty((len(plan[0]) + len(plan[1]), BLOCK), self.units.dtype)
+        rows = room((len(plan[0]) + len(plan[1]), BLOCK), self._row_type)
         total = outcomes.winners.shape[1]
-        room = np.empty(len(plan[2]) * min(CHUNK, total), self.units.dtype)
+        memory = room((len(plan[2]) * min(CHUNK, total),), self.units.dtype)
         for first in range(0, total, CHUNK):
             width = min(CHUNK, total - first)
-            scores = room[: len(plan[2]) * width].reshape(-1, width)
+            scores = memory[: len(plan[2]) * width].reshape(-1, width)
             kernel.score(plan, outcomes.winners, outcomes.worth, first, rows, scores)
             yield slice(first, first + width), scores
 

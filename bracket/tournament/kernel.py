@@ -9,7 +9,7 @@ import numpy as np
 
 from bracket.kernels import kernel
 
-BLOCK = 1024  # tournaments played side by side
+BLOCK = 512  # tournaments played side by side
 UNROLL = 8
 LEVEL_BITS = 3  # a state is a team and its level of form: team << LEVEL_BITS | level
 

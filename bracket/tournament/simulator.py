@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bracket.errors import check_range
-from bracket.kernels import in_threads
+from bracket.kernels import in_threads, room
 from bracket.messages import track
 from bracket.tournament.exact import Outcomes, outcomes
 from bracket.tournament.field import Field
@@ -76,9 +76,10 @@ class Simulator:
         def play_part(start: int) -> tuple[np.ndarray, np.ndarray]:
             size = min(PART, runs - start)
             source = np.random.SFC64(np.random.SeedSequence(seed[0], spawn_key=(*seed[1:], start)))
-            work = tuple(np.empty((3, BLOCK), np.uint32))
-            generator = source.random_raw((3, BLOCK // 2)), work[0].view(np.uint64)
-            states = np.empty((nodes, BLOCK), np.uint32)
+            work = tuple(room((3, BLOCK), np.uint32))
+            generator = room((3, BLOCK // 2), np.uint64), work[0].view(np.uint64)
+            generator[0][:] = source.random_raw((3, BLOCK // 2))
+            states = room((nodes, BLOCK), np.uint32)
             tallies = np.zeros(self.tally_shape, np.uint32)
             record = np.empty((nodes, size if keep else 0), np.uint16)
             play(self.tables, len(self.field.teams), generator, work, states, tallies, size, record)

@@ -1,0 +1,190 @@
+"""Time the kernels and the commands, as ratios to baselines measured in the same run.
+
+python scripts/benchmark.py [KAGGLE_FOLDER]
+
+The peer `bigdance` is timed too if it is installed. Memory is measured on Linux and macOS.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import numba
+import numpy as np
+
+from bracket.forecast.forecast import Forecast, Moment, forecast
+from bracket.forecast.settings import Settings
+from bracket.pool.board import Board
+from bracket.pool.crowd import build_crowd
+from bracket.pool.rules import Rules
+from bracket.pool.scoring import Scorer
+from bracket.tournament.simulator import Simulator
+
+REPEATS = 5  # the fastest counts
+RUNS = 30_000_000
+BRACKET = [sys.executable, "-m", "bracket"]
+
+
+def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def show(what: str, figure: str, ratio: float | None = None) -> None:
+    print(f"{what:52}{figure:>16}{'' if ratio is None else f'{ratio:,.2f}x':>12}", flush=True)
+
+
+def numpy_tournaments(win: np.ndarray, runs: int = 20_000) -> None:
+    """The baseline: a round at a time over 64 teams, counting who advances."""
+    random, teams = np.random.default_rng(0), np.tile(np.arange(64), (runs, 1))
+    while teams.shape[1] > 1:
+        first, second = teams[:, 0::2], teams[:, 1::2]
+        teams = np.where(win[first, second] > random.random(first.shape), first, second)
+        np.bincount(teams.ravel())
+
+
+@numba.njit
+def loop_scores(brackets: np.ndarray, outcomes: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The baseline: a compiled loop over the 63 picks, keeping each outcome's best score."""
+    best = np.zeros(len(outcomes), np.int64)
+    for row in range(len(outcomes)):
+        for picks in brackets:
+            total = 0
+            for game in range(63):
+                total += (picks[game] == outcomes[row, game]) * points[game]
+            best[row] = max(best[row], total)
+    return best
+
+
+def ahead_of(field: str) -> Forecast:
+    return forecast(Settings(field), Moment.NOW, strict=True)
+
+
+def tournaments() -> float:
+    win = ahead_of("men-2026").odds.win
+    baseline = 20_000 / seconds(partial(numpy_tournaments, win), 40)
+    show("Tournaments per core: numpy baseline", f"{baseline / 1e6:.2f} M/s")
+    for field in ("example-76", "men-2026"):
+        ahead = ahead_of(field)
+        for label, odds in (("no form", ahead.odds.without_form()), ("with form", ahead.odds)):
+            simulator = Simulator(ahead.field, odds)
+            rate = RUNS / seconds(partial(simulator.meetings, RUNS, 0, 1))
+            show(f"  {len(odds.win)} teams, {label}", f"{rate / 1e6:.1f} M/s", rate / baseline)
+    both = RUNS / seconds(partial(simulator.meetings, RUNS, 0, 2))
+    show("  Two threads against one", f"{both / 1e6:.1f} M/s", both / rate)
+    return rate
+
+
+def scorings() -> float:
+    ahead, count, runs = ahead_of("men-2026"), 2_000, 32_768
+    crowd = build_crowd(ahead.field, ahead.odds, None, ())
+    brackets = crowd.sample(count, np.random.default_rng(0))
+    winners = Simulator(ahead.field, ahead.odds).sample(runs, (0,))
+    points = np.repeat(2 ** np.arange(6), 32 >> np.arange(6)).astype(np.int32)
+    plain = brackets[:, -63:].copy(), winners[-63:, :2_000].T.copy(), points
+    baseline = count * 2_000 / seconds(partial(loop_scores, *plain))
+    show("Scorings per core: compiled-loop baseline", f"{baseline / 1e6:.0f} M/s")
+
+    def best_scores(scorer: Scorer) -> None:
+        for _, scores in scorer.chunks(scorer.plan(brackets), scorer.outcomes(winners)):
+            scores.max(axis=0)
+
+    for rules in ("seed-bonus", "standard"):
+        rate = (
+            count * runs / seconds(partial(best_scores, Scorer(Board(ahead.field, Rules(rules)))))
+        )
+        show(f"  2,000 brackets, {rules}", f"{rate / 1e6:,.0f} M/s", rate / baseline)
+    return rate
+
+
+def peer(our_tournaments: float, our_scorings: float) -> None:
+    from bigdance import Bracket, Pool, Team
+
+    def fresh() -> Bracket:
+        places = ((region, seed) for region in "WXYZ" for seed in range(1, 17))
+        return Bracket([Team(f"{r}{seed}", seed, r, 2000 - 30 * seed, r) for r, seed in places])
+
+    pool, entry = Pool(fresh()), fresh()
+    picks = entry.simulate_tournament()
+    pool.actual_tournament = pool.actual_results.simulate_tournament()
+    for what, work, ours in (
+        ("tournaments", entry.simulate_tournament, our_tournaments),
+        ("scorings", partial(pool.score_bracket, picks), our_scorings),
+    ):
+        rate = 1 / seconds(work, 200)
+        show(f"bigdance's {what}, and ours against them", f"{rate:,.0f} /s", ours / rate)
+
+
+def run(*words: object, **env: str) -> int:
+    """The peak memory of a process that must succeed."""
+    hidden = subprocess.DEVNULL
+    child = subprocess.Popen(map(str, words), env=os.environ | env, stdout=hidden, stderr=hidden)  # type: ignore[call-overload]
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {' '.join(map(str, words))}")
+    return usage.ru_maxrss
+
+
+def pool_sheet(entries: int) -> Path:
+    ahead, path = ahead_of("men-2026"), Path(f"pool-{entries}.csv")
+    crowd = build_crowd(ahead.field, ahead.odds, None, ())
+    picks = ahead.field.ids[crowd.sample(entries, np.random.default_rng(1))]
+    header = ",".join(["entry", *(slot.name for slot in ahead.field.slots)])
+    rows = np.column_stack([np.arange(entries), picks])
+    np.savetxt(path, rows, "%d", ",", header=header, comments="")
+    return path
+
+
+def commands(data: Path | None) -> None:
+    imports = partial(run, sys.executable, "-c", "import numba, pandas, typer, rich.table")
+    baseline = seconds(imports)
+    show("Whole commands: importing numba, pandas, typer, rich", f"{baseline:.2f} s")
+
+    def timed(label: str, work: Callable[[], object], repeats: int = REPEATS) -> None:
+        took = seconds(work, repeats)
+        show(f"  {label}", f"{took:.2f} s", took / baseline)
+
+    def first(*words: object) -> None:
+        empty = tempfile.mkdtemp(dir=".")
+        run(*BRACKET, *words, NUMBA_CACHE_DIR=empty, BRACKET_CACHE=empty)
+
+    lines = ["--help", "simulate", "simulate -n 1e8", "upsets", "ratings", "report -o page.html"]
+    lines += [f"pick men-2026 --pool-size {size}" for size in (25, 500, 100_000, "200 --entries 5")]
+    lines += [f"pool men-2026 --brackets {pool_sheet(size)} --me 1" for size in (500, 10_000)]
+    for line in lines:
+        timed(line, partial(run, *BRACKET, *line.split()), 3)
+    timed("simulate, first run", partial(first, "simulate"), 2)
+    timed("pick, first run", partial(first, "pick", "men-2026", "--pool-size", 25), 1)
+    if data:
+        export = "kaggle", "export", "--data", data, "-o", "submission.csv"
+        timed("kaggle export", partial(run, *BRACKET, *export))
+        timed("kaggle export, first run", partial(first, *export), 2)
+        timed("train, first run", partial(first, "train", "--data", data, "-o", "model.json"), 1)
+        timed("backtest, first run", partial(first, "backtest", "--data", data), 1)
+    small, large = (run(*BRACKET, "simulate", "-n", runs) for runs in ("1e6", "1e9"))
+    show("Peak memory: a billion tournaments against a million", "", large / small)
+
+
+def main() -> None:
+    data = Path(sys.argv[1]).resolve() if sys.argv[1:] else None
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ |= {"BRACKET_HOME": folder, "BRACKET_DATA": ""}
+        rates = tournaments(), scorings()
+        if find_spec("bigdance"):
+            peer(*rates)
+        commands(data)
+
+
+if __name__ == "__main__":
+    main()
