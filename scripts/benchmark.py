@@ -27,11 +27,13 @@ from bracket.pool.scoring import Scorer
 from bracket.tournament.simulator import Simulator
 
 REPEATS = 5  # the fastest counts
-RUNS = 30_000_000
+RUNS, BASELINE_RUNS = 30_000_000, 200_000
 BRACKET = [sys.executable, "-m", "bracket"]
 
+Work = Callable[[], object]
 
-def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
+
+def seconds(work: Work, repeats: int = REPEATS) -> float:
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -40,17 +42,25 @@ def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     return min(times)
 
 
+def in_turn(work: Work, baseline: Work, repeats: int = REPEATS) -> tuple[float, float]:
+    """Seconds for each. Taking turns keeps a busy spell of the machine out of their ratio."""
+    times = [(seconds(work, 1), seconds(baseline, 1)) for _ in range(repeats)]
+    return min(own for own, _ in times), min(other for _, other in times)
+
+
 def show(what: str, figure: str, ratio: float | None = None) -> None:
     print(f"{what:52}{figure:>16}{'' if ratio is None else f'{ratio:,.2f}x':>12}", flush=True)
 
 
-def numpy_tournaments(win: np.ndarray, runs: int = 20_000) -> None:
+def numpy_tournaments(win: np.ndarray, batch: int = 20_000) -> None:
     """The baseline: a round at a time over 64 teams, counting who advances."""
-    random, teams = np.random.default_rng(0), np.tile(np.arange(64), (runs, 1))
-    while teams.shape[1] > 1:
-        first, second = teams[:, 0::2], teams[:, 1::2]
-        teams = np.where(win[first, second] > random.random(first.shape), first, second)
-        np.bincount(teams.ravel())
+    random = np.random.default_rng(0)
+    for _ in range(BASELINE_RUNS // batch):
+        teams = np.tile(np.arange(64), (batch, 1))
+        while teams.shape[1] > 1:
+            first, second = teams[:, 0::2], teams[:, 1::2]
+            teams = np.where(win[first, second] > random.random(first.shape), first, second)
+            np.bincount(teams.ravel())
 
 
 @numba.njit
@@ -72,16 +82,20 @@ def ahead_of(field: str) -> Forecast:
 
 def tournaments() -> float:
     win = ahead_of("men-2026").odds.win
-    baseline = 20_000 / seconds(partial(numpy_tournaments, win), 40)
-    show("Tournaments per core: numpy baseline", f"{baseline / 1e6:.2f} M/s")
+    baseline = partial(numpy_tournaments, win)
+    show(
+        "Tournaments per core: numpy baseline", f"{BASELINE_RUNS / seconds(baseline) / 1e6:.2f} M/s"
+    )
     for field in ("example-76", "men-2026"):
         ahead = ahead_of(field)
         for label, odds in (("no form", ahead.odds.without_form()), ("with form", ahead.odds)):
-            simulator = Simulator(ahead.field, odds)
-            rate = RUNS / seconds(partial(simulator.meetings, RUNS, 0, 1))
-            show(f"  {len(odds.win)} teams, {label}", f"{rate / 1e6:.1f} M/s", rate / baseline)
-    both = RUNS / seconds(partial(simulator.meetings, RUNS, 0, 2))
-    show("  Two threads against one", f"{both / 1e6:.1f} M/s", both / rate)
+            play = partial(Simulator(ahead.field, odds).meetings, RUNS, 0)
+            took, plain = in_turn(partial(play, 1), baseline)
+            rate = RUNS / took
+            ratio = rate * plain / BASELINE_RUNS
+            show(f"  {len(odds.win)} teams, {label}", f"{rate / 1e6:.1f} M/s", ratio)
+    two, one = in_turn(partial(play, 2), partial(play, 1))
+    show("  Two threads against one", f"{RUNS / two / 1e6:.1f} M/s", one / two)
     return rate
 
 
@@ -91,19 +105,21 @@ def scorings() -> float:
     brackets = crowd.sample(count, np.random.default_rng(0))
     winners = Simulator(ahead.field, ahead.odds).sample(runs, (0,))
     points = np.repeat(2 ** np.arange(6), 32 >> np.arange(6)).astype(np.int32)
-    plain = brackets[:, -63:].copy(), winners[-63:, :2_000].T.copy(), points
-    baseline = count * 2_000 / seconds(partial(loop_scores, *plain))
-    show("Scorings per core: compiled-loop baseline", f"{baseline / 1e6:.0f} M/s")
+    plain = brackets[:, -63:].copy(), winners[-63:, :count].T.copy(), points
+    baseline = partial(loop_scores, *plain)
+    show(
+        "Scorings per core: compiled-loop baseline", f"{count**2 / seconds(baseline) / 1e6:.0f} M/s"
+    )
 
     def best_scores(scorer: Scorer) -> None:
         for _, scores in scorer.chunks(scorer.plan(brackets), scorer.outcomes(winners)):
             scores.max(axis=0)
 
     for rules in ("seed-bonus", "standard"):
-        rate = (
-            count * runs / seconds(partial(best_scores, Scorer(Board(ahead.field, Rules(rules)))))
-        )
-        show(f"  2,000 brackets, {rules}", f"{rate / 1e6:,.0f} M/s", rate / baseline)
+        scorer = Scorer(Board(ahead.field, Rules(rules)))
+        took, slow = in_turn(partial(best_scores, scorer), baseline, 4 * REPEATS)
+        rate = count * runs / took
+        show(f"  2,000 brackets, {rules}", f"{rate / 1e6:,.0f} M/s", rate * slow / count**2)
     return rate
 
 
@@ -147,11 +163,10 @@ def pool_sheet(entries: int) -> Path:
 
 def commands(data: Path | None) -> None:
     imports = partial(run, sys.executable, "-c", "import numba, pandas, typer, rich.table")
-    baseline = seconds(imports)
-    show("Whole commands: importing numba, pandas, typer, rich", f"{baseline:.2f} s")
+    show("Whole commands: importing numba, pandas, typer, rich", f"{seconds(imports):.2f} s")
 
-    def timed(label: str, work: Callable[[], object], repeats: int = REPEATS) -> None:
-        took = seconds(work, repeats)
+    def timed(label: str, work: Work, repeats: int = REPEATS) -> None:
+        took, baseline = in_turn(work, imports, repeats)
         show(f"  {label}", f"{took:.2f} s", took / baseline)
 
     def first(*words: object) -> None:

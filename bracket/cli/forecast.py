@@ -54,7 +54,7 @@ def upsets(
 def ratings(
     method: Annotated[
         Literal["season", "massey"],
-        typer.Option(help="The model's season ratings, or plain least squares."),
+        typer.Option(metavar="season|massey", help="The model's ratings, or plain least squares."),
     ] = "season",
     home_court: Annotated[bool, typer.Option(help="Fit home court (plain Massey).")] = True,
     top: Annotated[
@@ -74,7 +74,8 @@ def predict(
     team: Annotated[str, typer.Argument(help="A name or a Kaggle id.")],
     opponent: Annotated[str, typer.Argument(help="Likewise.")],
     site: Annotated[
-        Literal["home", "away", "neutral"], typer.Option(help="For the first team.")
+        Literal["home", "away", "neutral"],
+        typer.Option(metavar="home|away|neutral", help="For the first team."),
     ] = "neutral",
     round: Annotated[
         str | None, typer.Option(metavar="R", help="Use a tournament round's model: 1 to 6.")

@@ -15,7 +15,6 @@ from bracket.cli.options import (
     SEASON,
     count_option,
     only,
-    season_list,
 )
 
 kaggle = typer.Typer(no_args_is_help=True, help="Write, check and score Kaggle submissions.")
@@ -35,7 +34,10 @@ def export(
     ] = None,
     style: Annotated[
         Literal["all-pairs", "field", "brackets"],
-        typer.Option(help="All Division I pairs, the field's pairs, or 2024's portfolio."),
+        typer.Option(
+            metavar="all-pairs|field|brackets",
+            help="All Division I pairs, the field's pairs, or 2024's portfolio.",
+        ),
     ] = "all-pairs",
     seasons: Annotated[
         str | None, typer.Option(metavar="YEARS", help="Several, such as 2021-2024.")
@@ -52,7 +54,7 @@ def export(
         *fields or (),
         output=output,
         style=style,
-        seasons=season_list(seasons),
+        seasons=seasons,
         sample=sample,
         brackets=brackets,
         allow_stale=allow_stale,

@@ -7,11 +7,9 @@ import typer
 
 import bracket
 from bracket.cli.app import Shown, app, command
-from bracket.cli.options import SEASON, Texts, group, only
+from bracket.cli.options import EITHER_GENDER, SEASON, Texts, group, only
 
-GAMES = only(SEASON, "data") | group(
-    "Season", women=(bool | None, None, None, "One gender. Default: both.", "--women/--men")
-)
+GAMES = only(SEASON, "data") | EITHER_GENDER
 HELD_OUT = GAMES | group(
     "Season",
     seasons=(str | None, None, "YEARS", "Such as 2015-2024. Default: the last ten finished."),

@@ -1,13 +1,10 @@
 """Options that several commands share, each declared once as (annotation, default)."""
 
-import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from bracket.errors import BracketError
 
 Options = dict[str, tuple[Any, Any]]
 
@@ -45,17 +42,6 @@ def whole_number(text: str) -> int:
     except (ValueError, OverflowError):
         pass
     raise typer.BadParameter(f'"{text}" is not a whole number.')
-
-
-def season_list(text: str | None) -> list[int]:
-    """`2015-2024` or `2019,2021`."""
-    seasons: list[int] = []
-    for part in text.split(",") if text else ():
-        span = re.fullmatch(r"\s*((?:19|20)\d\d)\s*(?:[-–]\s*((?:19|20)\d\d)\s*)?", part)
-        if not span or (span[2] or span[1]) < span[1]:
-            raise BracketError(f'--seasons takes years such as 2015-2024, not "{part[:60]}".')
-        seasons += range(int(span[1]), int(span[2] or span[1]) + 1)
-    return seasons
 
 
 def count_option(*flags: str, help: str, panel: str | None = None) -> Any:
@@ -106,6 +92,6 @@ SAMPLING = group(
 FORECAST = SEASON | ODDS | RESULTS | SAMPLING
 OUTPUT = group(
     "Output",
-    format=(Format | None, None, None, "Default: table, or as the ending of -o says."),
+    format=(Format | None, None, "table|csv|json", "Default: table, or as the ending of -o says."),
     output=(File, None, "FILE", "Write to a file.", "--output", "-o"),
 )

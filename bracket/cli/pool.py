@@ -21,8 +21,8 @@ RULES = group(
     seed_points=(
         Literal["none", "add", "multiply"] | None,
         None,
-        "HOW",
-        "add the winner's seed to its points, or multiply them by it.",
+        "add|multiply",
+        "Add the winner's seed to its points, or multiply them by it.",
     ),
     upset_bonus=(str, "0", "POINTS", "For a win by the worse seed; one number or six."),
     upset_per_seed=(str, "0", "POINTS", "The same, for each seed of difference."),
@@ -30,7 +30,7 @@ RULES = group(
     opening_pick=(
         Literal["line", "team"],
         "line",
-        "WHAT",
+        "line|team",
         "Whether picking a team of an opening game means its line or the team.",
     ),
     payouts=(str, "1", "PRIZES", "For first, second and so on: 100,50,25."),
@@ -39,7 +39,7 @@ RULES = group(
 CROWD = group(
     "Rivals",
     crowd=(File, None, "FILE", "Published pick shares. Default: a modelled crowd."),
-    fans=(Texts, None, "TEAM", "The pool favours a team; Duke=5 says how strongly."),
+    fans=(Texts, None, "TEAM", "The pool favors a team; Duke=5 says how strongly."),
 )
 POOL = RULES | CROWD | FORECAST
 PoolSize = Annotated[
@@ -61,7 +61,8 @@ def pick(
     field: FieldName = None,
     entries: Annotated[int, typer.Option(metavar="K", help="Brackets to choose together.")] = 1,
     objective: Annotated[
-        Literal["win", "payout", "points"], typer.Option(help="What to make the most of.")
+        Literal["win", "payout", "points"],
+        typer.Option(metavar="win|payout|points", help="What to make the most of."),
     ] = "win",
     lock: Annotated[
         Texts, typer.Option(metavar="TEAM:ROUND", help='Must get this far: "Houston:final_4".')

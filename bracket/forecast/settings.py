@@ -1,6 +1,7 @@
 """What a user can say about which tournament to forecast, and how."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -10,6 +11,7 @@ from bracket.data.calendar import FIRST_SEASON, LAST_SEASON
 from bracket.errors import BracketError
 
 PathLike = Path | str
+Seasons = str | int | Iterable[int] | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,18 @@ class Settings:
 
 def as_path(given: PathLike) -> Path:
     return Path(given).expanduser()
+
+
+def parse_seasons(seasons: str | int | Iterable[int]) -> list[int]:
+    text = str(seasons) if isinstance(seasons, str | int) else ",".join(map(str, seasons))
+    found: set[int] = set()
+    for part in text.replace(" ", "").split(","):
+        match = re.fullmatch(r"(\d{4})(?:[-–](\d{4}))?", part)
+        years = range(int(match[1]), int(match[2] or match[1]) + 1) if match else ()
+        if not years:
+            raise BracketError(f'--seasons takes 2024, 2015-2024 or 2019,2021, not "{text[:60]}".')
+        found.update(years)
+    return sorted(found)
 
 
 def split_number(text: str, option: str, example: str) -> tuple[str, float]:

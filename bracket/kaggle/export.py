@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from bracket.errors import BracketError
 from bracket.forecast import stored
 from bracket.forecast.forecast import Forecast, Moment, forecast_of
 from bracket.forecast.pricing import price
-from bracket.forecast.settings import PathLike, Settings, as_path
+from bracket.forecast.settings import PathLike, Seasons, Settings, as_path, parse_seasons
 from bracket.forecast.sources import NoField, Sources
 from bracket.kaggle import portfolio
 from bracket.messages import count, note
@@ -33,7 +33,7 @@ def kaggle_export(
     *fields: PathLike,
     output: PathLike | None = None,
     style: Style = "all-pairs",
-    seasons: Sequence[int] = (),
+    seasons: Seasons = None,
     sample: PathLike | None = None,
     brackets: int = 10_000,
     allow_stale: bool = False,
@@ -43,9 +43,12 @@ def kaggle_export(
 ) -> Result:
     """For men and women, unless `women` says which. `fields` may name one field for each."""
     wanted = sample_keys(sample) if sample else None
-    if style == "brackets" and (sample or len(seasons) > 1):
+    years = parse_seasons(seasons) if seasons else []
+    if style not in get_args(Style):
+        raise BracketError(f"--style takes {', '.join(get_args(Style))}.")
+    if style == "brackets" and (sample or len(years) > 1):
         raise BracketError("A file of brackets is for one season, and follows no --sample.")
-    each = list(tournaments(Settings(**settings), fields, seasons, women, wanted))
+    each = list(tournaments(Settings(**settings), fields, years, women, wanted))
     ahead = [_forecast(sources, allow_stale, style != "all-pairs") for sources in each]
     if style == "brackets":
         known = [forecast for forecast in ahead if forecast]
@@ -141,7 +144,9 @@ def _genders(settings: Settings, women: bool | None) -> Sequence[Gender]:
 
 def _forecast(sources: Sources, allow_stale: bool, needs_field: bool) -> Forecast | None:
     last_day = sources.day_after_last_game - 1
-    if last_day < calendar.SELECTION_SUNDAY and not allow_stale:
+    # In some years nobody played on the Sunday, and only the seeds show that the data is whole.
+    seeded = bool(sources.data and sources.season in sources.data.seeds)
+    if last_day < calendar.SELECTION_SUNDAY - seeded and not allow_stale:
         last = calendar.date_of(sources.season, last_day)
         stop = f"stop on {last}" if sources.data and sources.data.dated else "have no dates"
         raise BracketError(

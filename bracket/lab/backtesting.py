@@ -13,9 +13,10 @@ from bracket import storage
 from bracket.data.calendar import TOURNAMENT_EVE
 from bracket.data.dataset import Dataset
 from bracket.data.games import REGULAR, Games
+from bracket.forecast.settings import Seasons
 from bracket.lab import scores
 from bracket.lab.baselines import SETTLED_DAY, by_massey, by_seeds
-from bracket.lab.study import Seasons, WalkForward, datasets
+from bracket.lab.study import WalkForward, datasets
 from bracket.model.fitting import Recipe, fit
 from bracket.model.model import ROUNDS, Model
 from bracket.model.weights import Weight

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from bracket.forecast.settings import Seasons
 from bracket.lab import scores
-from bracket.lab.study import Seasons, WalkForward, datasets
+from bracket.lab.study import WalkForward, datasets
 from bracket.model.fitting import DEFAULT_FEATURES, ROUND_WEIGHTS, Recipe, fit
 from bracket.model.weights import parse_weights
 from bracket.result import Result, columns_of

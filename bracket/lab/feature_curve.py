@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from bracket.forecast.settings import Seasons
 from bracket.lab import scores
-from bracket.lab.study import Seasons, WalkForward, datasets
+from bracket.lab.study import WalkForward, datasets
 from bracket.model.examples import Examples
 from bracket.model.features import FEATURES
 from bracket.model.fitting import BASE_PENALTY, DEFAULT_FEATURES

@@ -1,7 +1,6 @@
 """What the lab's commands share: their games, and the walk forward through the seasons."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +12,11 @@ from bracket.data.dataset import GENDERS, Dataset
 from bracket.data.games import REGULAR
 from bracket.data.sources import holds_gender, load_data, require_data
 from bracket.errors import BracketError
+from bracket.forecast.settings import Seasons, parse_seasons
 from bracket.messages import track
 from bracket.model.examples import Examples, examples_of
 from bracket.model.fitting import FEWEST_GAMES, training_seasons
 from bracket.tournament.field import field_from_seeds
-
-Seasons = str | int | Iterable[int] | None
 
 DEFAULT_SEASONS = 10
 
@@ -62,7 +60,7 @@ class WalkForward:
 
     @classmethod
     def of(cls, data: Dataset, seasons: Seasons) -> Self:
-        chosen = _default_seasons(data) if seasons is None else _parse_seasons(seasons)
+        chosen = _default_seasons(data) if seasons is None else parse_seasons(seasons)
         if missing := sorted(set(chosen) - set(data.seasons)):
             raise BracketError(
                 f"The data has no {data.gender}'s games of {span(missing)}. "
@@ -102,15 +100,3 @@ def _default_seasons(data: Dataset) -> list[int]:
     last = max(with_tournament or data.seasons, default=0)
     recent = (season for season in data.seasons if last - DEFAULT_SEASONS < season <= last)
     return [season for season in recent if training_seasons(data, season - 1)] or [last]
-
-
-def _parse_seasons(seasons: str | int | Iterable[int]) -> list[int]:
-    text = str(seasons) if isinstance(seasons, str | int) else ",".join(map(str, seasons))
-    found: set[int] = set()
-    for part in text.replace(" ", "").split(","):
-        match = re.fullmatch(r"(\d{4})(?:[-–](\d{4}))?", part)
-        years = range(int(match[1]), int(match[2] or match[1]) + 1) if match else ()
-        if not years:
-            raise BracketError(f'--seasons takes 2024, 2015-2024 or 2019,2021, not "{text[:60]}".')
-        found.update(years)
-    return sorted(found)

@@ -34,7 +34,7 @@ CONTRARY_PICKS = 6
 
 class Strategy(NamedTuple):
     name: str
-    entries: int
+    brackets: np.ndarray
     win: float  # that one of the entries wins; a tie counts in part
     error: float  # the standard error of `win`
     payout: float
@@ -125,16 +125,16 @@ def pick(
         ).T
         points = expected[np.arange(len(expected)), board.as_meant(brackets)].sum(axis=1).mean()
         error = wins.std(ddof=1) * len(wins) ** 0.5
-        return Strategy(name, len(brackets), wins.sum(), error, payouts.sum(), points)
+        return Strategy(name, brackets, wins.sum(), error, payouts.sum(), points)
 
     free = Choices.of(board, ahead.odds.win, (), ())
     share = len(ours.names) / pool_size
     strategies = [
         judged("These picks", ours.brackets),
-        judged("All favourites", favourites(board, ahead.odds.win)[None]),
+        judged("All favorites", favourites(board, ahead.odds.win)[None]),
         judged("Most expected points", _most_points(free, worth, 1)),
         Strategy(
-            "Fair share", len(ours.names), share, 0, share * rules.prizes[:pool_size].sum(), np.nan
+            "Fair share", ours.brackets, share, 0, share * rules.prizes[:pool_size].sum(), np.nan
         ),
     ]
     heading = (
@@ -165,10 +165,9 @@ def favourites(board: Board, win: np.ndarray) -> np.ndarray:
 
 
 def _check_stage(board: Board) -> None:
-    open_rounds = board.rounds[board.field.unplayed]
-    if not len(open_rounds):
+    if not board.field.unplayed:
         raise BracketError("Every game has a result, so there is nothing left to pick.")
-    if board.rules.second_chance and open_rounds.min() < board.rules.first_round:
+    if board.rules.second_chance and board.field.current_round < board.rules.first_round:
         raise BracketError(
             "A second-chance pool needs the results of the first two rounds. Run `bracket fetch`, "
             "or give --results."

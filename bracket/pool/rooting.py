@@ -17,6 +17,10 @@ MOST_PATHS = 8  # are spelt out
 class Rooting(Result):
     needs: list[str]  # results without which the entry cannot win
     paths: list[tuple[float, str]]  # near the end: each way to win, with its chance
+    exhaustive: bool  # every outcome was looked at
+
+    def certain(self, chance: float | None) -> bool:
+        return self.exhaustive and chance == 0
 
 
 class Swings:
@@ -62,7 +66,7 @@ def guide(
             for row in np.argsort(-chances):
                 last_wins = {int(winning[row, slot]): slot for slot in free}
                 paths.append((chances[row], ", ".join(_wins(field, *w) for w in last_wins.items())))
-    return Rooting(columns_of(swings.rows(), COLUMNS), heading, needs, paths)
+    return Rooting(columns_of(swings.rows(), COLUMNS), heading, needs, paths, winning is not None)
 
 
 def _wins(field: Field, team: int, slot: int) -> str:

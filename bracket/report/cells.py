@@ -1,5 +1,6 @@
 """How chances and names are written, in the terminal and on the page."""
 
+import re
 from collections.abc import Iterable
 
 from rich import box
@@ -15,6 +16,8 @@ SHADES = (
     (0.75, "#10281a on #6cbf84"),
     (1.01, "bold #ffffff on #237a44"),
 )
+STAGE_TITLES = ("R64", "R32", "S16", "E8", "F4", "Final", "Title")
+SHORT_NAME = 11  # letters
 OUT, THROUGH = "–", "✓"
 
 
@@ -30,6 +33,16 @@ def percent(chance: float | None, settled: bool = False) -> str:
 def points(change: float) -> str:
     """A change of chance, in percentage points."""
     return f"{100 * change:+.1f}" if abs(change) >= 0.0005 else ""
+
+
+def shortened(name: str) -> str:
+    """For a narrow place: `North Dakota State` is `N. Dakota St.`"""
+    for long, short in (
+        (r"(?<= )State\b", "St."),
+        (r"\b([NSEW])(orth|outh|ast|est)(ern)? ", r"\1. "),
+    ):
+        name = re.sub(long, short, name) if len(name) > SHORT_NAME else name
+    return name
 
 
 def shaded(chance: float, settled: bool = False) -> Text:

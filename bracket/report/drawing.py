@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from bracket.data.seeds import SEED_ORDER
-from bracket.report.cells import plain, seeded, table_of
+from bracket.report.cells import plain, seeded, shortened, table_of
 from bracket.tournament.field import MAIN_GAMES, Field
 
 WIDTHS = (23, 19, 19, 19)  # of a region's four rounds
@@ -28,9 +28,10 @@ def field_view(field: Field) -> Iterator[RenderableType]:
 def bracket_view(field: Field, labels: list[str], seeds: np.ndarray) -> Iterator[RenderableType]:
     """Each slot's pick and its seed (0 for a blank), region by region as pool sites list them."""
     opening = len(field.slots) - MAIN_GAMES
+    names = [shortened(label) if len(label) > WIDTHS[-1] - 4 else label for label in labels]
 
     def entry(slot: int) -> Text:
-        text = seeded(seeds[slot], labels[slot]) if seeds[slot] else Text("   ?", "dim")
+        text = seeded(seeds[slot], names[slot]) if seeds[slot] else Text("   ?", "dim")
         feeders = [f for f in field.slots[slot].feeders if f is not None]
         others = (
             seeds[feeders] if field.slots[slot].round > 1 else field.seeds[field.slots[slot].teams]

@@ -19,7 +19,7 @@ from bracket.pool.entries import read_entries
 from bracket.pool.picks import MAX_ENTRIES
 from bracket.pool.rules import Rules
 from bracket.pool.standings import standings
-from bracket.report.cells import percent, points
+from bracket.report.cells import STAGE_TITLES, percent, points, shortened
 from bracket.result import Result
 from bracket.tournament.field import MAIN_GAMES, ROUND_TITLES, STAGES
 
@@ -88,7 +88,7 @@ def write_report(
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    pages.filters |= {"percent": percent, "points": points}
+    pages.filters |= {"percent": percent, "points": points, "shortened": shortened}
     page = pages.get_template("page.html").render(
         field=board.field,
         heading=played.heading,
@@ -99,7 +99,8 @@ def write_report(
         pool=pool,
         most_entries=MOST_ENTRIES_SHOWN,
         stages=STAGES[1:],
-        titles=(*ROUND_TITLES, "Title"),
+        stage_titles=STAGE_TITLES,
+        titles=ROUND_TITLES,
     )
     storage.write_text(output, page)
     return table

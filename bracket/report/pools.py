@@ -18,7 +18,7 @@ def picks_view(picks: Picks) -> View:
     board, entries = picks.board, picks.entries
     for index, bracket in enumerate(board.as_meant(entries.brackets)):
         if len(entries.names) > 1:
-            yield plain(f"Entry {entries.names[index]}\n", "bold reverse")
+            yield plain(f"Entry {entries.names[index]}", "bold reverse")
         labels = [board.label(pick, slot) for slot, pick in enumerate(bracket)]
         seeds = (board.covers[bracket] * board.field.seeds).max(axis=1)
         seeds[(board.rounds == 0) & (board.rules.first_round > 0)] = 0
@@ -41,7 +41,7 @@ def picks_view(picks: Picks) -> View:
     for strategy in picks.strategies:
         table.add_row(
             strategy.name,
-            str(strategy.entries),
+            str(len(strategy.brackets)),
             fine_percent(strategy.win) if strategy.win else f"<{fine_percent(3 / picks.runs)}",
             fine_percent(strategy.error) if strategy.error else "",
             *[f"{strategy.payout:,.2f}"] * pays,
@@ -88,21 +88,27 @@ def standings_view(result: Standings, top: int) -> View:
         yield from _guide_view(result.guide, str(result.me))
 
 
+def _title(text: str) -> Text:
+    return Text("\n") + plain(text, "bold")
+
+
 def _guide_view(guide: Rooting, me: str) -> View:
     if games := guide.records():
-        yield plain(f"\nRooting guide for {me}", "bold")
+        yield _title(f"Rooting guide for {me}")
         table = table_of(["Root for", "Against"], ["If so", "If not", "Swing"])
         for game in games:
             table.add_row(
                 plain(game["root_for"]),
                 plain(game["against"], "dim"),
-                percent(game["win_if_right"]),
-                percent(game["win_if_wrong"]),
+                *(
+                    percent(game[k], guide.certain(game[k]))
+                    for k in ("win_if_right", "win_if_wrong")
+                ),
                 points(game["swing"] or 0),
             )
         yield table
     if guide.needs:
-        yield plain(f"\n{me} needs all of these:", "bold")
+        yield _title(f"{me} needs all of these:")
         yield from (plain(f"  {need}") for need in guide.needs)
     if guide.paths:
         yield Text("And one of these:" if guide.needs else "\nThe ways to finish first:", "bold")

@@ -9,11 +9,10 @@ from rich.text import Text
 from bracket.forecast.advancement import Advancement
 from bracket.forecast.upsets import Upsets
 from bracket.messages import count
-from bracket.report.cells import percent, plain, points, seeded, shaded, table_of
+from bracket.report.cells import STAGE_TITLES, percent, plain, points, seeded, shaded, table_of
 from bracket.result import Result
 from bracket.tournament.field import ROUND_TITLES, STAGES
 
-STAGE_TITLES = ("R64", "R32", "S16", "E8", "F4", "Final", "Title")
 RATING_COLUMNS = {
     "offence": "Offence",
     "defence": "Defence",
@@ -26,7 +25,7 @@ View = Iterator[RenderableType]
 
 def advancement_view(result: Advancement) -> View:
     field = result.field
-    first = min((field.slots[index].round for index in field.unplayed), default=6)
+    first = field.current_round
     change = ["Change"] if field.winners else []
     table = table_of(["   Team", "Region"], [*STAGE_TITLES[first:], *change])
     out = 0

@@ -203,6 +203,11 @@ class Field:
         return [index for index in range(len(self.slots)) if index not in self.winners]
 
     @property
+    def current_round(self) -> int:
+        """The earliest with a game left, or the final."""
+        return min((self.slots[index].round for index in self.unplayed), default=FINAL)
+
+    @property
     def coming(self) -> list[int]:
         """The unplayed games whose two teams are known."""
         return [index for index in self.unplayed if len(self.can_win(index)) == 2]

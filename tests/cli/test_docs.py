@@ -1,0 +1,96 @@
+"""The manual's commands and examples, run as they are written."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from made_up import THIS_SEASON, espn_files, kaggle_folder, pasted, serving
+from ratings.simulated import league, write_kaggle
+from support import ROOT, bundled, run, write
+
+import bracket
+from bracket.model import features
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def text_of(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", text_of(page), re.DOTALL)
+
+
+def commands(block):
+    lines = [shlex.split(line, comments=True) for line in block.splitlines()]
+    assert all(words[0] == "bracket" for words in lines)
+    return [words[1:] for words in lines]
+
+
+def test_selection_sunday_to_a_filled_pool(monkeypatch):
+    write("field.txt", pasted(bundled("example-76")))
+    first, *later = map(commands, blocks("pool-guide.md", "sh"))
+    with serving(espn_files(THIS_SEASON)) as server:
+        monkeypatch.setenv("BRACKET_URL", server.url)
+        shown = [run(*words, stdin="Florida\n").stdout for words in first]
+    assert len(first) == 3 and f"{THIS_SEASON} men's field, 76 teams" in shown[-1]
+    assert "CHAMPION" in shown[-1]
+    write("bracket.toml", *blocks("pool-guide.md", "toml"))
+    for words in (words for block in later for words in block):
+        shown.append(run(*words).stdout)
+        if "--template" in words:
+            book = openpyxl.load_workbook("pool.xlsx")
+            book.active.append(["Sam", *pd.read_csv("picks.csv").team])
+            book.save("pool.xlsx")
+    assert any("after 1 game" in text and "Rooting guide for Sam" in text for text in shown)
+    assert "Sam" in Path("pool.html").read_text(encoding="utf-8")
+
+
+def test_enter_the_kaggle_competition(tmp_path):
+    shutil.make_archive(
+        "mania", "zip", kaggle_folder(tmp_path / "d", [THIS_SEASON - 1, THIS_SEASON])
+    )
+    other = bracket.kaggle_export(data="mania.zip", output="other.csv").table
+    other[::1000].to_csv("sample.csv", index=False)
+    write("lines.csv", *blocks("kaggle-guide.md", "text"))
+    write("results.csv", "winner,loser", "Duke,Siena")
+    for block in blocks("kaggle-guide.md", "sh"):
+        for words in commands(block):
+            shown = run(*words).stdout
+    changed = other.ID[pd.read_csv("mine.csv").Pred.sub(other.Pred).abs() > 1e-9]
+    assert changed.str.contains("3417").value_counts()[False] == 2 and len(changed) > 300
+    assert "on 1 game" in shown
+
+
+def test_the_python_example(capsys):
+    exec(*blocks("python.md", "python"), {})
+    assert re.search(r"These picks: \d.*did you mean Gonzaga", capsys.readouterr().out, re.DOTALL)
+    assert all(name in text_of("python.md") for name in bracket.__all__)
+
+
+def test_the_example_of_a_feature(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(features, "FEATURES", dict(features.FEATURES))
+    write_kaggle(league()[0], tmp_path)
+    monkeypatch.setenv("BRACKET_DATA", str(tmp_path))
+    *lines, forecast = blocks("model.md", "python")[0].splitlines()
+    exec("\n".join(lines), {})
+    monkeypatch.delenv("BRACKET_DATA")
+    exec(forecast, {"bracket": bracket})
+    assert re.search("slow_favorite.*model in mine.json", capsys.readouterr().out, re.DOTALL)
+
+
+def test_the_command_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "command_reference.py"))
+    assert script["reference"]() == text_of("commands.md"), "run scripts/command_reference.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^):#]+)[#)]", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
