@@ -1,8 +1,7 @@
 """What one more bracket adds to our others: how often it passes the rivals' scores.
 
-The step from losing to winning is smoothed into a short ramp, so that luck counts for less. Our
-i-th best entry is among the first k if it passes the (k - i + 1)-th best rival, and a new score s
-makes the i-th best clip(s, old i-th best, old (i - 1)-th best).
+The step from losing to winning is smoothed into a short ramp, so that luck counts for less. A new
+bracket gains one of the first k places only if the entry that it pushes out of them is a rival's.
 """
 
 from collections.abc import Sequence
@@ -31,7 +30,7 @@ class Goal:
     ) -> Self:
         places, dtype = len(prizes), scorer.units.dtype
         steps = prizes - np.append(prizes[1:], 0)
-        terms = [(i, k) for k in np.flatnonzero(steps) for i in range(min(len(others), k) + 1)]
+        paid = np.flatnonzero(steps)
         half = max(1, round(RAMP * trials[0].marks[0, 0].std()))
         parts = []
         for trial in trials:
@@ -40,13 +39,9 @@ class Goal:
             if others:
                 scores = scorer.scores(scorer.plan(np.array(others)), trial.outcomes)
                 own[1:] = best_scores(scores, places)
-            ramps = [
-                np.clip([pool[k - i] - half, pool[k - i] + half], own[i + 1], own[i])
-                for pool in trial.marks
-                for i, k in terms
-            ]
+            ramps = [_ramp(own, pool[k::-1], half) for pool in trial.marks for k in paid]
             parts.append((trial.outcomes, np.array(ramps, dtype)))
-        return cls(scorer, parts, np.tile([steps[k] for _, k in terms], POOLS).astype(float))
+        return cls(scorer, parts, np.tile(steps[paid], POOLS).astype(float))
 
     def values(self, brackets: np.ndarray, threads: int | None, only: int = 0) -> np.ndarray:
         """On all the trials, or on `only` so many."""
@@ -59,3 +54,14 @@ class Goal:
             return sums
 
         return np.sum(list(in_threads(of_part, self.parts[: only or None], threads)), axis=0)
+
+
+def _ramp(own: np.ndarray, rivals: np.ndarray, half: int) -> np.ndarray:
+    """The foot and top for the first k places; level where a new bracket would push out our own.
+
+    `own` is a ceiling and then our scores, best first. `rivals` is their best k, worst first.
+    """
+    places, each = len(rivals), np.arange(PART)
+    held = np.minimum((own[1 : places + 1] > rivals).sum(axis=0), places - 1)
+    last = rivals[held, each]
+    return np.clip([last - half, last + half], own[held + 1, each], own[held, each])

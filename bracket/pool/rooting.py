@@ -17,7 +17,7 @@ MOST_PATHS = 8  # are spelt out
 class Rooting(Result):
     needs: list[str]  # results without which the entry cannot win
     paths: list[tuple[float, str]]  # near the end: each way to win, with its chance
-    exhaustive: bool  # every outcome was looked at
+    exhaustive: bool  # every outcome and every rival was looked at
 
     def certain(self, chance: float | None) -> bool:
         return self.exhaustive and chance == 0
@@ -55,18 +55,19 @@ class Swings:
 def guide(
     swings: Swings, heading: tuple[str, ...], winning: np.ndarray | None, chances: np.ndarray | None
 ) -> Rooting:
-    """`winning` (outcomes, slots) is every outcome in which the entry leads, if all are known."""
+    """`winning` (outcomes, slots) is every outcome in which the entry leads the known brackets,
+    once all can be listed. Their `chances` are given only if there are no other brackets."""
     field, needs, paths = swings.field, [], []
-    if winning is not None and chances is not None and len(winning):
+    if winning is not None and len(winning):
         fixed = [s for s in field.unplayed if (winning[:, s] == winning[0, s]).all()]
         furthest = {int(winning[0, slot]): slot for slot in fixed}
         needs = [_wins(field, team, slot) for team, slot in furthest.items()]
         free = [slot for slot in field.unplayed if slot not in fixed]
-        if len(winning) <= MOST_PATHS and len(winning) < 2 ** len(free):
+        if chances is not None and len(winning) < min(MOST_PATHS + 1, 2 ** len(free)):
             for row in np.argsort(-chances):
                 last_wins = {int(winning[row, slot]): slot for slot in free}
                 paths.append((chances[row], ", ".join(_wins(field, *w) for w in last_wins.items())))
-    return Rooting(columns_of(swings.rows(), COLUMNS), heading, needs, paths, winning is not None)
+    return Rooting(columns_of(swings.rows(), COLUMNS), heading, needs, paths, chances is not None)
 
 
 def _wins(field: Field, team: int, slot: int) -> str:

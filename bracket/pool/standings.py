@@ -108,7 +108,7 @@ def standings(
         winners, chances = exact.every_outcome(ahead.field, ahead.odds)
         verdicts = contest.enumerated(winners, chances)
         out, sure, leading = _proved_by_outcome(contest, winners)
-        winning, chances = winners[leading], chances[leading]
+        winning, chances = winners[leading], None if strangers else chances[leading]
         heading.append(
             f"All {len(winners):,} outcomes that are left" if left else "Final standings"
         )

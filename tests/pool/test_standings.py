@@ -132,6 +132,8 @@ def test_one_bracket_alone_is_never_told_that_it_wins():
     assert pool("mine.csv").win.isna().all()
     assert 0 < pool("mine.csv", 4, "--pool-size", 50).win.p0 < 0.1
     shown = run("pool", "men-2026", "--brackets", "mine.csv", "--pool-size", 50, "-n", 100).stdout
+    late = "--results", results_file(played(FIELD, 64)), "--pool-size", 100_000, "--me", "p0"
+    assert "–" not in run("pool", "men-2026", "--brackets", "mine.csv", *late).stdout
     assert "other 49 are drawn from the crowd" in shown
 
 
