@@ -17,7 +17,7 @@ def defaults_for(command: Any, root: Any, path: list[str]) -> dict[str, Any]:
     from bracket.data.files import read_toml
 
     document = read_toml(FILE)
-    if document.pop("version", VERSION) != VERSION:
+    if str(document.pop("version", VERSION)) != str(VERSION):
         raise BracketError(f"{FILE} is from a newer release of bracket. Upgrade to use it.")
     _check(document, root, "")
     tables = [document]
@@ -53,7 +53,9 @@ def _check(table: dict[str, Any], command: Any, section: str) -> None:
     for key, value in table.items():
         if isinstance(value, dict) and key in commands:
             _check(value, commands[key], f"{section}{key}.")
-        elif isinstance(value, dict) or _flag(key) not in options:
+        elif isinstance(value, dict) and _flag(key) in options:
+            raise BracketError(f'{FILE}: write `{section}{key}` as text or a list: ["Duke=-3"].')
+        elif _flag(key) not in options:
             close = difflib.get_close_matches(_flag(key), [*options, *commands], 1)
             hint = f"; did you mean {close[0]}?" if close else "."
             raise BracketError(f"{FILE}: `{section}{key}` is not an option or a command{hint}")
@@ -66,4 +68,6 @@ def _as_typed(key: str, value: Any, option: Any) -> Any:
             raise BracketError(f"{FILE}: `{key}` must be true or false.")
         return value != (f"--{_flag(key)}" in option.secondary_opts)
     items = [str(item) for item in (value if isinstance(value, list) else [value])]
+    if any(mark in item for item in items for mark in "\b\t\n\f\r"):
+        raise BracketError(f"{FILE}: in `{key}`, write / in place of \\.")
     return items if option.multiple else ",".join(items)

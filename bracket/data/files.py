@@ -1,5 +1,6 @@
 """Opening what users bring: size limits, encodings, archives and workbooks."""
 
+import math
 import tomllib
 import zipfile
 import zlib
@@ -43,8 +44,9 @@ def read_bytes(file: File, limit: int = MAX_FILE_BYTES) -> bytes:
 def decode(content: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
+    # With next to nothing sampled, the first encoding that fits wins: `−` never becomes `âˆ’`.
     encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
+    best = from_bytes(content, 1, 1, math.inf, encodings, preemptive_behaviour=False).best()
     if best is None or "\0" in str(best):
         raise BracketError(f"{source} is not a text file. Save it as CSV (UTF-8).")
     return str(best)
@@ -62,7 +64,10 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
     try:
         return tomllib.loads(text.translate(str.maketrans("“”\xa0", '"" ')))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BracketError(f"{source} is not valid TOML: {error}.") from error
+        raise BracketError(
+            f"{source} is not valid TOML: {error}. "
+            "Text needs quotes, a list needs commas, and a path needs / in place of \\."
+        ) from error
 
 
 def open_zip(path: Path, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:
@@ -74,7 +79,8 @@ def open_zip(path: Path, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:
     return archive
 
 
-def worksheets_as_csv(path: Path) -> Iterator[str]:
+def worksheets_as_csv(path: Path) -> Iterator[tuple[str, str]]:
+    """Each with its title, which is blank for a workbook's only sheet."""
     import pandas as pd
 
     open_zip(path, MAX_WORKBOOK_BYTES).close()
@@ -84,4 +90,5 @@ def worksheets_as_csv(path: Path) -> Iterator[str]:
         raise BracketError(
             f"{path} is not a readable workbook. Save it as .xlsx or CSV."
         ) from error
-    return (sheet.to_csv(header=False, index=False) for sheet in sheets.values())
+    for title, sheet in sheets.items():
+        yield title if len(sheets) > 1 else "", sheet.to_csv(header=False, index=False)

@@ -1,5 +1,6 @@
 """A sheet of games in any layout to checked Games, given each row's teams."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -28,17 +29,17 @@ def _side(*names: str, score: tuple[str, ...] = ()) -> dict[str, list[str]]:
 
 
 COLUMNS = {
-    **_side("home"),
-    **_side("away", "visitor", "road"),
+    **_side("home", "home neutral"),
+    **_side("away", "visitor", "road", "visitor neutral"),
     **_side("winner", "winning", "w"),
     **_side("loser", "losing", "l"),
-    **_side("team", score=("score", "points", "pts", "points for", "tm")),
-    **_side("opponent", "opp", score=("points against",)),
-    "date": ["game date", "day"],
+    **_side("team", "team 1", score=("score 1", "score", "points", "pts", "points for", "tm")),
+    **_side("opponent", "opp", "team 2", score=("score 2", "points against")),
+    "date": ["game date", "start date", "date time", "match date", "day"],
     "season": [],
     "day_number": ["DayNum"],
     "neutral": ["neutral site", "neutral court", "is neutral"],
-    "site": ["WLoc", "location", "loc", "home away", "team home away", "venue"],
+    "site": ["WLoc", "location", "loc", "home away", "team home away", "H/A", "H/A/N", "venue"],
     "overtimes": ["NumOT"],
     "status": ["game status"],
 }
@@ -48,7 +49,8 @@ COLUMNS["opponent"] = ["opponent team location", *COLUMNS["opponent"]]
 LAYOUT = Layout(COLUMNS, [(a, b, f"{a}_score", f"{b}_score") for a, b in SIDES])
 
 _SITES = {"h": 1, "home": 1, "vs": 1, "a": -1, "away": -1, "at": -1, "road": -1}
-_UNPLAYED = ("postponed", "ppd", "cancel", "canc", "scheduled", "tbd", "tba", "progress", "live")
+_UNPLAYED = re.compile(r"postponed|ppd|canc|scheduled|suspended|tb[ad]|progress|live|half", re.I)
+_SITE_BEFORE_NAME = re.compile(r"@|at\b|vs\b|", re.I)  # `at Duke`
 
 
 def sides(sheet: Sheet) -> tuple[str, str]:
@@ -57,9 +59,9 @@ def sides(sheet: Sheet) -> tuple[str, str]:
 
 def played_rows(sheet: Sheet, notes: list[str]) -> Sheet:
     """Without the games that were postponed, cancelled or are still to come."""
-    first, second = (sheet.parse(f"{side}_score", _score, float) for side in sides(sheet))
+    first, second = (sheet.parse(f"{side}_score", score, float) for side in sides(sheet))
     unplayed = np.isnan(first + second) | ((first == 0) & (second == 0))
-    unplayed |= sheet.parse("status", _says_unplayed, bool)
+    unplayed |= sheet.parse("status", says_unplayed, bool)
     if unplayed.any():
         notes.append(f"{sheet.source}: left out {count(unplayed.sum(), 'unplayed game')}.")
     return sheet.only(~unplayed)
@@ -103,7 +105,8 @@ class GameRows:
             most: Counter[tuple[int, ...]] = Counter()
             results = np.stack([games.winner, games.loser, games.home_score + games.away_score])
             for row in np.flatnonzero(~self.dated):
-                game = (*results[:, row], abs(games.home_score[row] - games.away_score[row]))
+                margin = abs(games.home_score[row] - games.away_score[row])
+                game = (*results[:, row], margin, games.season[row])
                 seen[(*game, team[row])] += 1
                 mirrors[row] = seen[(*game, team[row])] <= most[game]
                 most[game] += not mirrors[row]
@@ -113,7 +116,7 @@ class GameRows:
 def read_rows(sheet: Sheet, ids: np.ndarray, season: int, college: bool = True) -> GameRows:
     """`ids` is (2, rows), in the order of `sides`. `season` serves if the rows have no dates."""
     pair = sides(sheet)
-    scores = np.array([sheet.integers(f"{side}_score") for side in pair])
+    scores = np.array([sheet.parse(f"{side}_score", score, int) for side in pair])
     sheet.refuse(ids[0] == ids[1], "a team plays itself.")
     sheet.refuse((scores < 0).any(axis=0), "a score is negative.")
     sheet.refuse((scores > MAX_SCORE).any(axis=0), f"a score is over the limit of {MAX_SCORE:,}.")
@@ -142,38 +145,46 @@ def read_rows(sheet: Sheet, ids: np.ndarray, season: int, college: bool = True) 
     return GameRows(games, dated, sheet)
 
 
-def _says_unplayed(text: str) -> bool:
-    return any(word in text.casefold() for word in _UNPLAYED)
+def says_unplayed(text: str) -> bool:
+    return bool(_UNPLAYED.search(text)) and "final" not in text.casefold()
 
 
-def _score(text: str) -> float:
-    return np.nan if _says_unplayed(text) else values.whole(text)
+def score(text: str) -> float:
+    """`65` or `65 (OT)`; NaN where there is none."""
+    if says_unplayed(text) or header_key(text) == "nocontest":
+        return np.nan
+    return values.whole(re.sub(r" ?\(\d?OT\)$| \d?OT$", "", text))
 
 
 def _sites(sheet: Sheet, first_side: str) -> np.ndarray:
     """1 where the first side was at home, -1 away, 0 on a neutral court."""
 
     def site(text: str) -> int:
-        key = "at" if text == "@" else header_key(text)
+        key = "at" if text == "@" else re.sub("(site|court)$", "", header_key(text))
         if first_side == "home":  # the column may well name the arena
             return int(key not in ("n", "neutral"))
         if key not in (*_SITES, "n", "neutral", ""):
             raise ValueError("should be H, A or N")
         # Schedules that mark away games with @ leave home games blank.
-        return _SITES.get(key, int(not key and "@" in site_marks))
+        return _SITES.get(key, int(not key and bool(site_marks & {"@", "at"})))
 
     def neutral(text: str) -> bool:
-        mark = text.casefold().removesuffix(".0")
-        if mark == "n":
+        flag = text.casefold().removesuffix(".0")
+        if flag == "n":
             return not n_means_no
-        if mark not in (*values.YES, *values.NO, "neutral", "h", "a", "home", *values.BLANKS):
+        if flag not in (*values.YES, *values.NO, "neutral", "h", "a", "home", *values.BLANKS):
             raise ValueError("should be TRUE or FALSE")
-        return mark in (*values.YES, "neutral")
+        return flag in (*values.YES, "neutral")
 
-    site_marks = sheet.coded("site")[0]
+    def mark(text: str) -> str:
+        return text if column == "site" else _SITE_BEFORE_NAME.findall(text)[0].lower()
+
+    column = "opponent" if first_side == "team" and "site" not in sheet else "site"
+    site_marks = set(map(mark, sheet.coded(column)[0]))
+    sites = sheet.parse(column, lambda text: site(mark(text)), int)
     neutral_marks = {text.casefold() for text in sheet.coded("neutral")[0]}
     n_means_no = bool(neutral_marks & {"y", "yes"})
-    return np.where(sheet.parse("neutral", neutral, bool), 0, sheet.parse("site", site, int))
+    return np.where(sheet.parse("neutral", neutral, bool), 0, sites)
 
 
 def _calendar(sheet: Sheet, season: int, college: bool) -> tuple[np.ndarray, ...]:
@@ -189,7 +200,10 @@ def _calendar(sheet: Sheet, season: int, college: bool) -> tuple[np.ndarray, ...
     dates = [parse(text) for text in texts]
     known_dates = sorted(set(filter(None, dates)))
     if not known_dates:
-        return np.full(len(sheet), season), np.zeros(len(sheet)), np.zeros(len(sheet), bool)
+        stated = sheet.seasons() if college else np.full(len(sheet), np.nan)
+        known = (stated > calendar.FIRST_SEASON) & (stated < calendar.LAST_SEASON)
+        sheet.refuse(~known & ~np.isnan(stated), "write the season as 2027.")
+        return np.where(known, stated, season), np.zeros(len(sheet)), np.zeros(len(sheet), bool)
     place, later = {}, None
     for when in reversed(known_dates):
         if college or not later or (later - when).days > OFF_SEASON_DAYS:

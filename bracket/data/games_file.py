@@ -48,6 +48,8 @@ def read_games_file(path: Path, gender: Gender, season: int) -> Dataset:
     listed = (ids != OUTSIDER).all(axis=0)
     rows = game_rows.read_rows(sheet.only(listed), ids[:, listed], season, college)
     games = rows.distinct(notes)
+    if pair[0] != "home" and "site" not in sheet and games.neutral.all():
+        notes.append(f"{path} has no `site` column (H, A or N), so every game counts as neutral.")
     gone = np.zeros(len(games), bool)
     for school_id, school in schools(gender).items():
         if school.last_season:

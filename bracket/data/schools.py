@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice, product
 from pathlib import Path
 
 from bracket.data.dataset import Gender
@@ -16,6 +17,22 @@ FIRST_ID: dict[Gender, int] = {"men": 1000, "women": 3000}
 OWN_IDS = 1_000_000
 
 _SAME_WORDS = {"state": "st", "saint": "st", "mount": "mt", "univ": "university", "and": ""}
+# As newspapers shorten words: `N. Iowa`, `Mich. St.`
+_IN_FULL = {
+    short: words.split()
+    for shorts, words in {
+        "n no": "north northern", "s so": "south southern", "e": "east eastern",
+        "w": "west western", "c cent": "central", "ala": "alabama", "ariz": "arizona",
+        "ark": "arkansas", "calif": "california ca", "caro": "carolina", "chi": "chicago",
+        "colo": "colorado", "conn": "connecticut", "dak": "dakota", "fla": "florida",
+        "ga": "georgia", "ill": "illinois", "ind": "indiana", "kan": "kansas", "ky": "kentucky",
+        "la": "louisiana", "mich": "michigan", "minn": "minnesota", "miss": "mississippi",
+        "mo": "missouri", "neb": "nebraska", "okla": "oklahoma", "ore": "oregon",
+        "tenn": "tennessee", "tex": "texas", "va": "virginia", "wash": "washington",
+        "wis wisc": "wisconsin",
+    }.items()
+    for short in shorts.split()
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -66,6 +83,12 @@ def words(name: str) -> list[str]:
 def name_key(name: str) -> str:
     """Equal for `St. John's`, `Saint Johns` and `st john’s`."""
     return "".join(words(name))
+
+
+def keys_in_full(name: str) -> list[str]:
+    """The keys that a name with shortened words can stand for."""
+    choices = product(*(_IN_FULL.get(word, [word]) for word in words(name)))
+    return ["".join(choice) for choice in islice(choices, 8)]
 
 
 @cache

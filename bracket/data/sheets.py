@@ -6,8 +6,11 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +20,13 @@ from numpy.typing import ArrayLike
 from bracket.data import values
 from bracket.data.files import File, read_text, worksheets_as_csv
 from bracket.errors import BracketError, raise_all
+from bracket.messages import note
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 30
 MAX_COLUMNS = 20_000
 SPARE_COLUMNS = 3  # rows may run this far past the header, if only with empty cells
+COMMENT_MARKS = ("#", "```")
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,25 @@ class Layout:
     # The header is the first row that has every column of one of these sets.
     needs: Sequence[Sequence[str]]
 
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        return {name: [*map(header_key, (name, *others))] for name, others in self.columns.items()}
+
+    @property
+    def wanted(self) -> str:
+        return "the columns " + " or ".join(f"`{','.join(need)}`" for need in self.needs[:4])
+
     def locate(self, header: Sequence[str]) -> dict[str, int] | None:
+        """In `Away,Score,Home,Score`, each repeated header belongs to the column before it."""
         keys = [header_key(cell) for cell in header]
+        times, known = Counter(keys), {key for own in self._keys.values() for key in own}
+        keys = [
+            before + key if key and times[key] > 1 and before + key in known else key
+            for before, key in zip(["", *keys], keys, strict=False)
+        ]
         found = {}
-        for name, others in self.columns.items():
-            present = [key for key in map(header_key, (name, *others)) if key in keys]
-            if present:
+        for name, own in self._keys.items():
+            if present := [key for key in own if key in keys]:
                 found[name] = keys.index(present[0])
         return found if any(set(need) <= set(found) for need in self.needs) else None
 
@@ -52,6 +70,7 @@ class Sheet:
     positions: dict[str, int]  # of the layout's columns that are present
     lines: np.ndarray
     cells: list[tuple[list[str], np.ndarray]]
+    tab: str = ""  # its title, in a workbook of several
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -64,7 +83,7 @@ class Sheet:
 
     def only(self, rows: np.ndarray) -> Sheet:
         cells = [(texts, codes[rows]) for texts, codes in self.cells]
-        return Sheet(self.source, self.header, self.positions, self.lines[rows], cells)
+        return replace(self, lines=self.lines[rows], cells=cells)
 
     def coded(self, column: str | int) -> tuple[list[str], np.ndarray]:
         """The texts that occur, and each row's index among them. An absent column is blank."""
@@ -102,6 +121,10 @@ class Sheet:
         """Whole numbers as floats, NaN where blank."""
         return self.parse(column, values.whole, float)
 
+    def seasons(self) -> np.ndarray:
+        """The `season` column; NaN where it is blank or absent."""
+        return self.parse("season", values.season, float)
+
     def integers(self, column: str | int) -> np.ndarray:
         found = self.wholes(column)
         self.refuse(np.isnan(found), f"{self.title(column)} is blank.")
@@ -120,42 +143,69 @@ def header_key(text: str) -> str:
 
 
 def read_sheet(file: File | str, layout: Layout, header_only: bool = False) -> Sheet:
-    """Find the header below any titles; drop blank rows, comments and repeats of the header."""
+    """The file's table; in a workbook, the first that fits."""
+    first, *others = read_sheets(file, layout, header_only)
+    if not header_only:
+        note_unread(first, others)
+    return first
+
+
+def read_sheets(file: File | str, layout: Layout, header_only: bool = False) -> list[Sheet]:
     file = Path(file) if isinstance(file, str) else file
-    for text in _tables(file):
-        top = text[:1_000_000].splitlines(keepends=True)[:HEADER_WITHIN_LINES]
-        for index, line in enumerate(top):
-            for delimiter in DELIMITERS:
-                header = [_tidy(cell) for cell in _split(line, delimiter)]
-                if positions := layout.locate(header):
-                    body = "" if header_only else text[sum(map(len, top[: index + 1])) :]
-                    return _read_body(str(file), body, delimiter, header, positions, index + 2)
-    wanted = " or ".join(f"`{','.join(need)}`" for need in layout.needs)
-    raise BracketError(f"{file} has no header row with the columns {wanted}.")
+    found = [
+        replace(sheet, tab=tab)
+        for tab, text in _tables(file)
+        if (
+            sheet := parse_sheet(text, f"{file} ({tab})" if tab else str(file), layout, header_only)
+        )
+        is not None
+    ]
+    if not found:
+        raise BracketError(f"{file} has no header row with {layout.wanted}.")
+    return found
 
 
-def _tables(file: File) -> Iterable[str]:
+def note_unread(first: Sheet, others: Sequence[Sheet]) -> None:
+    if others:
+        note(f"Read {first.source}, but not {', '.join(sheet.tab for sheet in others[:10])}.")
+
+
+def parse_sheet(text: str, source: str, layout: Layout, header_only: bool = False) -> Sheet | None:
+    """Find the header below any titles; drop blank rows, comments, totals and repeated headers."""
+    top = io.StringIO(text[:1_000_000], newline="").readlines()
+    for index in range(min(len(top), HEADER_WITHIN_LINES)):
+        for delimiter in DELIMITERS:
+            header, height = _first_row(islice(top, index, None), delimiter)
+            if positions := layout.locate(header):
+                body = "" if header_only else text[sum(map(len, top[: index + height])) :]
+                return _read_body(source, body, delimiter, header, positions, index + 2)
+    return None
+
+
+def _tables(file: File) -> Iterable[tuple[str, str]]:
     if file.suffix.lower() in (".xlsx", ".xlsm") and isinstance(file, Path):
         return worksheets_as_csv(file)
     text = read_text(file)
     if not re.match(r"\s*\[\s*\{", text):
-        return [text]
+        return [("", text)]
     import pandas as pd
 
     try:
-        return [pd.DataFrame.from_records(json.loads(text)).to_csv(index=False)]
+        return [("", pd.DataFrame.from_records(json.loads(text)).to_csv(index=False))]
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise BracketError(f"{file} is not a JSON list of records: {error}.") from error
 
 
-def _split(line: str, delimiter: str) -> list[str]:
+def _first_row(lines: Iterator[str], delimiter: str) -> tuple[list[str], int]:
+    """Its cells, and how many lines it takes: a wrapped cell has line breaks."""
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))[:MAX_COLUMNS]
+        return [tidy(cell) for cell in next(rows)[:MAX_COLUMNS]], rows.line_num
     except csv.Error:
-        return []
+        return [], 1
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     """Even out spaces, and drop the apostrophe that keeps a cell from being a formula."""
     text = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
     return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
@@ -183,14 +233,16 @@ def _read_body(
         raise BracketError(f"{source}{line}: a quote is left open, or too many cells.") from error
 
     factorized = (pd.factorize(frame[position].to_numpy()) for position in range(width))
-    cells = [([_tidy(text) for text in texts], codes) for codes, texts in factorized]
+    cells = [([tidy(text) for text in texts], codes) for codes, texts in factorized]
 
     def where_cell(position: int, test: Callable[[str], bool]) -> np.ndarray:
         texts, codes = cells[position]
         return np.fromiter(map(test, texts), bool, len(texts))[codes]
 
-    filled = np.array([where_cell(position, bool) for position in range(width)])
-    comment = where_cell(0, lambda text: text.startswith("#")) & ~filled[1:].any(axis=0)
+    # Dashes alone rule a table off, or stand for nothing.
+    filled = np.array([where_cell(p, lambda text: bool(text.strip("-:"))) for p in range(width)])
+    comment = where_cell(0, lambda text: text.startswith(COMMENT_MARKS)) & ~filled[1:].any(axis=0)
+    comment |= where_cell(0, {"Total", "TOTAL", "Totals", "TOTALS"}.__contains__)
     repeat = np.ones(len(frame), bool)
     for position in positions.values():
         repeat &= where_cell(position, header[position].__eq__)

@@ -63,7 +63,8 @@ def row_problems(sheet: Sheet, keys: np.ndarray, chances: np.ndarray) -> list[st
     order = np.argsort(keys, kind="stable")
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
     return [
-        f"{sheet.where(row)}: Pred must be from 0 to 1, not {chances[row]:g}."
+        f"{sheet.where(row)}: Pred must be from 0 to 1, not "
+        + ("blank." if np.isnan(chances[row]) else f"{chances[row]:g}.")
         for row in np.flatnonzero(~((chances >= 0) & (chances <= 1)))
     ] + [
         f"{sheet.where(again)} repeats the ID of line {sheet.lines[first]}."

@@ -1,5 +1,6 @@
 """From what a user wrote to one team, or to an error that says what they might have meant."""
 
+import html
 import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
@@ -9,13 +10,16 @@ from bracket.data.dataset import Gender
 from bracket.errors import BracketError
 
 LONGEST_NAME = 200
-# A seed or rank before the name; a seed, star or record after it.
+# A site, seed or rank before the name; a seed, star, record or site's badge after it.
 _DECORATION = re.compile(
-    r"^(?:[(\[]#?\d+[ab]?[)\]]|#\d+|no\.? ?\d+|\d+[ab]?[.)]?\s)\s*"
-    r"|(?:\s*[(\[]#?\d[\d\s,–-]*[)\]]|\s+\d+(?:[–-]\d+)?|\s*[*†✓])+$",
+    r"^(?:(?:vs\.?|at) |@ ?)?"
+    r"(?:(?:[(\[]#?\d+[ab]?[)\]]|#\d+|no\.? ?\d+|\d+[ab]?[.):]?\s|\d\d?[-.:]?(?=(?-i:[A-Z])))"
+    r"\s*(?:seed )?)?"
+    r"|(?:\s*[(\[]#?\d[\d\s,–-]*[)\]]|\s*\(\d+[–-]\d+[, ][^()]*\)|\s+#?\d+(?:[–-]\d+)?"
+    r"|\s*[*†✓]| NCAA)+$| \d+ seed\b.*",
     re.IGNORECASE,
 )
-_FORMALITY = re.compile(r"^(the )?(university of )?| (university|univ\.?)$", re.IGNORECASE)
+_FORMALITY = re.compile(r"^(the )?(u(niv(ersity)?)?\.? of )?| (university|univ\.?)$", re.IGNORECASE)
 
 
 def own_key(name: str) -> str:
@@ -49,7 +53,7 @@ class Teams:
             team_id = int(written_id[1] + written_id[2])
             known = team_id in self.names or schools.gender_of(team_id) == self.gender
             return {team_id} if known else set()
-        bare = _DECORATION.sub("", text)
+        bare = _DECORATION.sub("", html.unescape(text))
         if own_key(bare) in self._own_index:
             return {self._own_index[own_key(bare)]}
         if self._are_schools:
@@ -58,6 +62,8 @@ class Teams:
                     return {schools.spelling_index(self.gender)[key]}
                 if key in schools.short_form_index(self.gender):
                     return set(schools.short_form_index(self.gender)[key])
+            index = schools.spelling_index(self.gender)
+            return {index[key] for key in schools.keys_in_full(bare) if key in index}
         return set()
 
     def find(self, text: str, among: Collection[int] | None = None, place: str = "") -> int:

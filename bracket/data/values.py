@@ -45,6 +45,14 @@ def whole(text: str) -> float:
     return value
 
 
+def season(text: str) -> float:
+    """`2027` or `2026-27`; NaN for a blank."""
+    span = re.fullmatch(r"(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)", text)
+    if span and (int(span[1]) + 1) % 100 == int(span[2]):
+        return int(span[1]) + 1
+    return whole(text)
+
+
 def date_parser(texts: Iterable[str]) -> Callable[[str], date | None]:
     """A parser for one column, whose other entries settle whether 3/4 is in March or April."""
     from dateutil import parser
@@ -60,8 +68,8 @@ def date_parser(texts: Iterable[str]) -> Callable[[str], date | None]:
         try:
             # Two different defaults show up a date that lacks its year, month or day.
             found, again = (
-                parser.parse(text, default=default, dayfirst=day_first and bool(numeric))
-                for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
+                parser.parse(text, default=at, dayfirst=day_first and bool(numeric), ignoretz=True)
+                for at in (datetime(2000, 1, 1), datetime(2004, 3, 2))
             )
         except (ValueError, ArithmeticError):
             raise ValueError("is not a date; write it as 2027-03-14") from None

@@ -108,7 +108,8 @@ def _projected(sources: Sources) -> Field:
 
 
 def _pasted(text: str, source: str, sources: Sources) -> tuple[Draw, list[str] | None]:
-    if sources.gender == "men" and re.search(r"(?i)\bwomen", text):
+    first_named = re.search(r"(?i)\b(wo)?mens?\b", text)
+    if sources.gender == "men" and first_named and first_named[1]:
         raise BracketError(f"{source} speaks of the women's tournament; add --women.")
     named = sources.settings.season or (sources.data and not sources.leftover)
     season = sources.season if named else season_of(date.today())

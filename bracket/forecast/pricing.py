@@ -1,5 +1,6 @@
 """Odds from the source that the user chose, then blended, adjusted and set by betting lines."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from bracket.data.teams import Teams
 from bracket.errors import BracketError, check_range
 from bracket.forecast.settings import as_path, split_number
 from bracket.forecast.sources import GENDER_MARK, Sources
+from bracket.messages import count, note
 from bracket.model.choose import model_for
 from bracket.model.model import Model
 from bracket.ratings import exports
@@ -168,10 +170,15 @@ def _with_lines(odds: Odds, sources: Sources, path: Path) -> Odds:
     sides = ("favorite", "underdog") if by_favorite else ("team", "opponent")
     rows = zip(*map(sheet.texts, sides), strict=True)
     meant = np.array([bool(sources.own_game(*row)) for row in rows], bool)
-    this_season = np.nan_to_num(sheet.wholes("season"), nan=sources.season) == sources.season
+    this_season = np.nan_to_num(sheet.seasons(), nan=sources.season) == sources.season
+    if len(sheet) and not this_season.any():
+        note(f"{path} has no lines of the {sources.season} season.")
     sheet = sheet.only(meant & this_season)
     spreads = sheet.parse("spread", _spread, float)
-    sheet.refuse(~(abs(spreads) <= MAX_POINTS), f"give a spread of at most {MAX_POINTS} points.")
+    if (off := np.isnan(spreads)).any():
+        note(f"{path}: left out {count(off.sum(), 'game')} without a spread.")
+    sheet, spreads = sheet.only(~off), spreads[~off]
+    sheet.refuse(abs(spreads) > MAX_POINTS, f"give a spread of at most {MAX_POINTS} points.")
     index = {team_id: row for row, team_id in enumerate(odds.team_ids.tolist())}
 
     def team(text: str) -> int:
@@ -180,13 +187,24 @@ def _with_lines(odds: Odds, sources: Sources, path: Path) -> Odds:
     first, second = (sheet.parse(side, team, int) for side in sides)
     sheet.refuse(first == second, "a team plays itself.")
     win, margins = odds.win.copy(), abs(spreads) if by_favorite else -spreads
-    for a, b, margin in zip(first.tolist(), second.tolist(), margins, strict=True):
+    seen: dict[tuple[int, int], tuple[int, float]] = {}
+    for row, (a, b, margin) in enumerate(zip(first, second, margins, strict=True)):
         if a in index and b in index:
+            line, earlier = seen.setdefault((a, b), (sheet.lines[row], margin))
+            seen[b, a] = line, -earlier
+            if earlier != margin:
+                raise BracketError(
+                    f"{sheet.where(row)} and line {line} give one game different spreads. Keep one."
+                )
             win[index[a], index[b]] = chance = normal.cdf(margin / odds.spread[index[a], index[b]])
             win[index[b], index[a]] = 1 - chance
     return replace(odds, win=win)
 
 
 def _spread(text: str) -> float:
-    level = text.casefold() in ("pk", "pick", "pick'em", "even", "ev")
-    return 0.0 if level else values.number(text.replace("½", ".5"))
+    """`-7.5`, `-7½`, `(-7.5)`, `-7.5 (-110)` or `PK`; NaN for a game that is off the board."""
+    bare = re.sub(r"(?<=\S) ?\([-+−]\d{3}\)$|(?<=\S) [-+−]\d{3}$", "", text.casefold())
+    bare = re.sub(r" ?(½|1/2)", ".5", re.sub(r"^\(([-+−].*)\)$", r"\1", bare))
+    if bare in ("pk", "pick", "pick'em", "pick 'em", "even", "ev"):
+        return 0.0
+    return np.nan if bare in ("off", "otb", "tbd") else values.number(bare)

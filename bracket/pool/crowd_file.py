@@ -8,16 +8,21 @@ from bracket.data import values
 from bracket.data.sheets import Layout, Sheet, read_sheet
 from bracket.errors import BracketError, check_range, raise_all
 from bracket.messages import note
-from bracket.pool.names import line_of_pair
+from bracket.pool.names import PAIR, line_of_pair
 from bracket.tournament.field import FINAL, LINES, STAGES, Field
 
 # `round1` is the share that has the team winning round 1, and so reaching the `round_of_32`.
-ROUNDS = {f"round{r}": [f"r{r}", f"rd{r}", STAGES[r + 1]] for r in range(1, FINAL + 1)}
-ROUNDS["round6"] += ["champ", "title", "winner"]
+ROUNDS = {f"round{r}": [f"r{r}", f"rd{r}"] for r in range(1, FINAL + 1)}
+_OTHER_NAMES = (
+    "r64 firstround", "r32 secondround", "s16 sweetsixteen", "e8 eliteeight", "f4 finalfour",
+    "finals championship ncg", "champ title winner",
+)  # fmt: skip
+NAMED = {stage: others.split() for stage, others in zip(STAGES[1:], _OTHER_NAMES, strict=True)}
 LAYOUT = Layout(
     {"team": ["name", "team name", "school"], "team_id": [], "season": ["year"], "gender": []}
-    | ROUNDS,
-    [(team, column) for column in ROUNDS for team in ("team", "team_id")],
+    | ROUNDS
+    | NAMED,
+    [(team, column) for team in ("team", "team_id") for column in (*ROUNDS, *STAGES[2:])],
 )
 MAX_ROWS = 4 * LINES
 TOLERANCE = 0.3  # on the sum of the shares in one game
@@ -27,8 +32,9 @@ def read_shares(path: Path, field: Field) -> np.ndarray:
     """(rounds, lines), NaN where the file does not say."""
     sheet = _this_tournament(read_sheet(path, LAYOUT), field)
     check_range(f"The number of teams in {path}", len(sheet), 1, MAX_ROWS)
-    given = np.array([sheet.numbers(column) for column in ROUNDS])
-    marked = np.array([sheet.parse(column, lambda text: "%" in text, bool) for column in ROUNDS])
+    columns = _columns(sheet)
+    given = np.array([sheet.parse(column, _share, float) for column in columns])
+    marked = np.array([sheet.parse(column, lambda text: "%" in text, bool) for column in columns])
     if (given[~marked] > 1.001).any():
         given[~marked] /= 100
     sheet.refuse(((given < 0) | (given > 1.001)).any(axis=0), "a share must be from 0 to 100%.")
@@ -44,6 +50,21 @@ def read_shares(path: Path, field: Field) -> np.ndarray:
     return _checked(shares, path, field)
 
 
+def _columns(sheet: Sheet) -> list[str]:
+    """For each round. `Sweet 16` is the share that has a team reaching it, unless the file starts
+    like ESPN's, with a `Round of 64` that not every team gets: then it is the share winning it."""
+    first = sheet.parse(STAGES[1], _share, float)
+    named = list(STAGES[2:])
+    if (np.isfinite(first) & ~np.isin(first, (1, 100))).mean() > 0.5:
+        named = [*STAGES[1:FINAL], STAGES[FINAL] if STAGES[FINAL] in sheet else STAGES[-1]]
+    return [own if own in sheet else other for own, other in zip(ROUNDS, named, strict=True)]
+
+
+def _share(text: str) -> float:
+    """`<0.1%` counts as half of that."""
+    return values.number(text.lstrip("<>")) / (2 if text.startswith("<") else 1)
+
+
 def _teams(sheet: Sheet, field: Field) -> list[int]:
     """By Kaggle's id where the file has that (it may have ESPN's), or else by name."""
     names, ids = sheet.texts("team"), sheet.texts("team_id")
@@ -57,7 +78,7 @@ def _teams(sheet: Sheet, field: Field) -> list[int]:
         try:
             if by_id and team_id in in_field:
                 teams.append(in_field[team_id])
-            elif "/" in name and not fitting:
+            elif PAIR.search(name) and not fitting:
                 teams.append(field.lines.tolist().index(line_of_pair(field, name)))
             else:
                 teams.append(fitting[0] if len(fitting) == 1 else field.find(name or team_id))
@@ -68,7 +89,7 @@ def _teams(sheet: Sheet, field: Field) -> list[int]:
 
 
 def _this_tournament(sheet: Sheet, field: Field) -> Sheet:
-    season = np.nan_to_num(sheet.wholes("season"), nan=field.season) == field.season
+    season = np.nan_to_num(sheet.seasons(), nan=field.season) == field.season
     gender = sheet.parse(
         "gender", lambda text: values.is_blank(text) or text[0].lower() == field.gender[0], bool
     )

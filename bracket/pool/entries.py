@@ -1,8 +1,7 @@
 """Everyone's brackets, from a sheet or a folder, with every mistake listed at once."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,50 @@ import numpy as np
 
 from bracket.data import values
 from bracket.data.files import reading
-from bracket.data.sheets import Layout, Sheet, header_key, read_sheet
+from bracket.data.sheets import Layout, Sheet, note_unread, read_sheets
 from bracket.errors import BracketError, check_range, raise_all
 from bracket.messages import count, note
+from bracket.pool import names as naming
 from bracket.pool.board import BLANK, WHOLE_LINE, Board
-from bracket.pool.names import line_of_pair
-from bracket.tournament.field import FINAL, ROUND_TITLES, parse_round, parse_stage
+from bracket.tournament.field import ROUND_TITLES
 
 MAX_ENTRIES = 50_000
-LAYOUT = Layout(
+
+
+class _Layout(Layout):
+    """A row per pick, a row per person, or a column per person."""
+
+    @property
+    def wanted(self) -> str:
+        return (
+            "`entry,slot,team`, or with `entry` and columns of picks such as R1W1 or Champion. "
+            "`bracket pool --template` writes a sheet to fill in"
+        )
+
+    def locate(self, header: Sequence[str]) -> dict[str, int] | None:
+        found = super().locate(header) or {}
+        if "slot" in found or "round" in found:
+            whose = {"entry", "team", "team_id"} & set(found)
+            return found if whose or naming.people_in(header, found.values()) else None
+        for position, title in enumerate(header if found else ()):
+            if naming.TIEBREAKER.search(title):
+                found.setdefault("tiebreaker", position)
+        return found if found and any(map(naming.names_a_game, header)) else None
+
+
+LAYOUT = _Layout(
     {
-        "entry": ["entry name", "name", "player", "person", "participant", "bracket", "who"],
+        "entry": [
+            *("entry name", "name", "your name", "full name", "bracket name", "entrant"),
+            *("player", "person", "participant", "bracket", "who"),
+        ],
         "slot": ["game"],
         "round": [],
         "team": ["pick", "winner"],
         "team_id": [],
-        "tiebreaker": ["tiebreak", "total", "total points", "final total", "final score"],
+        "tiebreaker": ["tiebreak", "final total", "final score"],
     },
-    [("entry",), *((place, who) for place in ("slot", "round") for who in ("team", "team_id"))],
+    [("entry",), ("slot",), ("round",)],
 )
 FILE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx")
 
@@ -46,14 +71,14 @@ class Entries:
 class _Cells:
     """A sheet's picks, one to an index, whichever way the sheet is laid out."""
 
-    sheet: Sheet
     names: list[str]
-    entry_of_row: np.ndarray
+    entry: np.ndarray
     row: np.ndarray
-    places: list[tuple[int, int | None]]  # distinct: a round, and a slot if the sheet gives one
+    places: list[naming.Place]
     place: np.ndarray
     texts: list[str]
     text: np.ndarray
+    guesses: list[tuple[int, int, str]]  # entry, row and text of each tie-breaker
 
 
 def read_entries(path: Path, board: Board) -> Entries:
@@ -65,7 +90,13 @@ def read_entries(path: Path, board: Board) -> Entries:
     parts = []
     for file in files:
         try:
-            parts.append(_read_file(file, board, problems, in_folder=path.is_dir()))
+            sheets = sorted(read_sheets(file, LAYOUT), key=lambda sheet: "entry" not in sheet)
+            if "entry" in sheets[0] or not _by_pick(sheets[0]):  # else a tab for each person
+                note_unread(sheets[0], sheets[1:])
+                del sheets[1:]
+            for sheet in sheets:
+                owner = sheet.tab if len(sheets) > 1 else file.stem
+                parts.append(_read(sheet, owner, board, problems, in_folder=path.is_dir()))
         except BracketError as error:
             problems.append(str(error))
     names = [name for part in parts for name in part.names]
@@ -80,112 +111,112 @@ def read_entries(path: Path, board: Board) -> Entries:
     return Entries(names, brackets, np.concatenate([part.guesses for part in parts]))
 
 
-def _read_file(file: Path, board: Board, problems: list[str], in_folder: bool) -> Entries:
-    sheet = read_sheet(file, LAYOUT)
-    by_pick = ("slot" in sheet or "round" in sheet) and ("team" in sheet or "team_id" in sheet)
-    cells = _row_per_pick(sheet, board, file.stem) if by_pick else _row_per_person(sheet, board)
-    check_range(f"The number of entries in {file}", len(cells.names), 0, MAX_ENTRIES)
+def _by_pick(sheet: Sheet) -> bool:
+    return ("slot" in sheet or "round" in sheet) and ("team" in sheet or "team_id" in sheet)
+
+
+def _read(sheet: Sheet, owner: str, board: Board, problems: list[str], in_folder: bool) -> Entries:
+    cells = _row_per_pick(sheet, board, owner) if _by_pick(sheet) else _grid(sheet, board)
+    check_range(f"The number of entries in {sheet.source}", len(cells.names), 0, MAX_ENTRIES)
     names = cells.names
     if in_folder and all(name.isdecimal() for name in names):  # as `bracket pick` numbers them
-        names = [file.stem if len(names) == 1 else f"{file.stem} {name}" for name in names]
+        names = [owner if len(names) == 1 else f"{owner} {name}" for name in names]
     found: list[tuple[int, str]] = []
     brackets = _brackets(cells, board, found)
-    for row, why in sorted(found, key=lambda problem: problem[0]):
-        problems.append(f"{sheet.where(row)}, {names[cells.entry_of_row[row]]}: {why}")
+    mistakes = [(cells.row[cell], cells.entry[cell], why) for cell, why in found]
     guesses = np.full(len(names), np.nan)
-    np.fmax.at(guesses, cells.entry_of_row, sheet.parse("tiebreaker", _guess, float))
+    for entry, row, text in cells.guesses:
+        try:
+            guesses[entry] = np.fmax(guesses[entry], naming.guess(text))
+        except ValueError:
+            mistakes.append((row, entry, f'the tie-breaker "{text[:60]}" is not a number.'))
+    for row, entry, why in sorted(mistakes, key=lambda mistake: mistake[0]):
+        problems.append(f"{sheet.where(row)}, {names[entry]}: {why}")
     return Entries(names, brackets, guesses)
 
 
-def _guess(text: str) -> float:
-    """The total, or a score such as 75-70."""
-    score = re.fullmatch(r"(\d{1,3})\s*[-–:]\s*(\d{1,3})", text)
-    return int(score[1]) + int(score[2]) if score else values.whole(text)
+def _row_per_pick(sheet: Sheet, board: Board, owner: str) -> _Cells:
+    column = naming.game_column(sheet, board.field)
 
-
-def _slot_named(text: str, board: Board) -> int | None:
-    names = [slot.name for slot in board.field.slots]
-    word = text.partition(" ")[0].upper().rstrip(":")
-    return names.index(word) if word in names else None
-
-
-def _row_per_pick(sheet: Sheet, board: Board, stem: str) -> _Cells:
-    def place(text: str) -> tuple[int, int | None]:
-        if "slot" not in sheet:
-            return parse_round(text), None
-        if (slot := _slot_named(text, board)) is None:
+    def place(text: str) -> naming.Place:
+        if column == "round":
+            return naming.round_played(text), None
+        if (slot := naming.slot_named(text, board.field)) is None:
             raise ValueError("is not a game of this field, such as R1W1 or R6CH")
         return board.field.slots[slot].round, slot
 
-    written, entry = sheet.coded("entry")
-    if "entry" in sheet and "" in written:
-        sheet.refuse(entry == written.index(""), "the entry has no name.")
-    column = "slot" if "slot" in sheet else "round"
+    written, code = sheet.coded("entry")
+    if "entry" not in sheet:
+        _note_unused(sheet, naming.people_in(sheet.header, sheet.positions.values()))
+    elif "" in written:
+        sheet.refuse(code == written.index(""), "the entry has no name.")
+    people: dict[str, tuple[int, str]] = {}  # `ann` is Ann
+    numbers = [people.setdefault(name.casefold(), (len(people), name))[0] for name in written]
+    names, entry = [name or owner for _, name in people.values()], np.array(numbers, int)[code]
     sheet.parse(column, place, object)
-    places, place_of_row = sheet.coded(column)
+    labels, label = sheet.coded(column)
     texts, text = sheet.coded("team")
     if "team_id" in sheet and "" in texts:
         ids, id_of_row = sheet.coded("team_id")
         texts, text = texts + ids, np.where(text == texts.index(""), id_of_row + len(texts), text)
-    names = [name or stem for name in written]
+    totals = sheet.texts("tiebreaker") if "tiebreaker" in sheet else []
+    guesses = [(entry[row], row, total) for row, total in enumerate(totals) if total]
     rows = np.arange(len(sheet))
-    return _Cells(sheet, names, entry, rows, list(map(place, places)), place_of_row, texts, text)
+    return _Cells(names, entry, rows, list(map(place, labels)), label, texts, text, guesses)
 
 
-def _row_per_person(sheet: Sheet, board: Board) -> _Cells:
-    headed = {i: _column_place(title, board) for i, title in enumerate(sheet.header)}
-    columns = {
-        i: place for i, place in headed.items() if place and i not in sheet.positions.values()
-    }
-    if not columns:
-        raise BracketError(
-            f"{sheet.source} has no columns of picks, such as R1W1 or Champion. "
-            "`bracket pool --template` writes a sheet to fill in."
-        )
-    if ignored := [
-        t
-        for i, t in enumerate(sheet.header)
-        if t and i not in {*columns, *sheet.positions.values()}
-    ]:
-        note(f"{sheet.source}: not read as picks: {', '.join(ignored[:10])}.")
-    names = sheet.texts("entry")
-    sheet.refuse(np.array([not name for name in names], bool), "the entry has no name.")
+def _grid(sheet: Sheet, board: Board) -> _Cells:
+    """People down the page and games across it, or the other way round."""
+    if across := "entry" in sheet:
+        names = sheet.texts("entry")
+        sheet.refuse(np.array([not name for name in names], bool), "the entry has no name.")
+        taken = (sheet.positions["entry"], sheet.positions.get("tiebreaker"))
+        labels = {
+            i: "?" if i in taken else title
+            for i, title in enumerate(sheet.header)
+            if title or any(sheet.coded(i)[0])
+        }
+    else:
+        columns = naming.people_in(sheet.header, sheet.positions.values())
+        names = [sheet.header[column] for column in columns]
+        labels = dict(enumerate(sheet.texts(naming.game_column(sheet, board.field))))
+    meant = zip(labels, naming.places_of(list(labels.values()), board.field), strict=True)
+    places = {i: place for i, place in meant if place}
+    if not places:
+        raise BracketError(f"{sheet.source} has no header row with {LAYOUT.wanted}.")
+    if across:
+        columns = list(places)
+        _note_unused(sheet, [i for i in labels if i not in places and i not in taken])
+        guesses = [(row, row, text) for row, text in enumerate(sheet.texts("tiebreaker"))]
+    else:
+        last = [row for row, label in labels.items() if naming.TIEBREAKER.search(label)]
+        unknown = [row not in places and row not in last for row in labels]
+        sheet.refuse(unknown, "name the game or its round, such as R1W1 or Round 1.")
+        guesses = [(i, r, sheet.texts(c)[r]) for i, c in enumerate(columns) for r in last[:1]]
+        sheet = sheet.only(np.array(list(places)))
     texts: list[str] = []
     codes = []
     for column in columns:
         own, code = sheet.coded(column)
         codes.append(code + len(texts))
         texts += own
-    place, row = np.indices((len(columns), len(sheet))).reshape(2, -1)
-    rows = np.arange(len(sheet))
-    return _Cells(
-        sheet, names, rows, row, list(columns.values()), place, texts, np.concatenate(codes)
-    )
+    side, row = np.indices((len(columns), len(sheet))).reshape(2, -1)
+    entry, place = (row, side) if across else (side, row)
+    text, row = np.concatenate(codes), row if across else np.array(list(places))[row]
+    return _Cells(names, entry, row, list(places.values()), place, texts, text, guesses)
 
 
-def _column_place(title: str, board: Board) -> tuple[int, int | None] | None:
-    """`R2W1` is a slot; `Round 2` has that round's winners; `Sweet 16` the teams that reach it."""
-    if (slot := _slot_named(title, board)) is not None:
-        return board.field.slots[slot].round, slot
-    if numbered := re.match(rf"(?:round|rd|r) ?([0-{FINAL}])(?!\d)", title, re.IGNORECASE):
-        return int(numbered[1]), None
-    words = title.split()
-    for length in range(len(words), 0, -1):
-        key = header_key("".join(words[:length]))
-        try:
-            if not key.isdecimal() and (stage := parse_stage(key)):
-                return stage - 1, None
-        except BracketError:
-            continue
-    return None
+def _note_unused(sheet: Sheet, columns: list[int]) -> None:
+    if titles := [sheet.header[i] or f"column {i + 1}" for i in columns]:
+        note(f"{sheet.source}: not read as picks: {', '.join(titles[:10])}.")
 
 
 def _options(text: str, number: int, slot: int | None, board: Board) -> Options:
     field = board.field
     if values.is_blank(text):
         return []
-    if "/" in text and not field.lookup.matches(text):
-        line = line_of_pair(field, text)
+    if naming.PAIR.search(text) and not field.lookup.matches(text):
+        line = naming.line_of_pair(field, text)
         teams = {int(np.searchsorted(field.lines, line)): WHOLE_LINE + line}
         if number == 0:
             raise BracketError(f"pick one team of {text} for the opening game.")
@@ -202,21 +233,20 @@ def _options(text: str, number: int, slot: int | None, board: Board) -> Options:
 def _brackets(cells: _Cells, board: Board, problems: list[tuple[int, str]]) -> np.ndarray:
     """Round by round, so that an entry's earlier picks can settle what `Miami` means."""
     brackets = np.full((len(cells.names), len(board.field.slots)), BLANK, np.uint8)
-    entry = cells.entry_of_row[cells.row]
     keys = cells.place * len(cells.texts) + cells.text
     order = np.argsort(keys, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
     for group in sorted(groups, key=lambda group: cells.places[cells.place[group[0]]][0]):
         number, slot = cells.places[cells.place[group[0]]]
-        text, rows = cells.texts[cells.text[group[0]]], cells.row[group]
+        text = cells.texts[cells.text[group[0]]]
         try:
             options = _options(text, number, slot, board)
         except BracketError as error:
-            problems += [(row, str(error)) for row in rows.tolist()]
+            problems += [(cell, str(error)) for cell in group.tolist()]
             continue
         if options:
-            for wrong, why in _enter(brackets, entry[group], text, options, board):
-                problems += [(row, why) for row in rows[wrong].tolist()]
+            for wrong, why in _enter(brackets, cells.entry[group], text, options, board):
+                problems += [(cell, why) for cell in group[wrong].tolist()]
     return brackets
 
 

@@ -17,7 +17,7 @@ from bracket.messages import note
 LAYOUT = Layout(
     {
         "team": ["team name", "school", "name", "team id"],
-        "rating": ["power rating", "team rating"],
+        "rating": ["power rating", "team rating", "SRS", "BPI"],
         "AdjEM": ["NetRtg"],
         "AdjOE": ["AdjO"],
         "AdjDE": ["AdjD"],
@@ -37,6 +37,7 @@ LAYOUT = Layout(
 MAX_TEAMS = 4_000
 WIDEST_POINTS = 200  # from the best team to the worst; Elo ratings and ranks span more
 FULL_SEASON_GAMES = 27  # the median team has played more by Selection Sunday
+_RANKED = re.compile(r"(\.\d+) \d+$")
 _RECORD = re.compile(r"(\d{1,2})\s*[-–]\s*(\d{1,2})")
 
 
@@ -69,7 +70,7 @@ class RatingsFile:
 def read_ratings(path: Path, teams: Teams, season: int) -> RatingsFile:
     """Torvik's, KenPom's or Massey's export, or any `team,rating` file."""
     sheet = read_sheet(path, LAYOUT)
-    if season in (seasons := sheet.wholes("season")):
+    if season in (seasons := sheet.seasons()):
         sheet = sheet.only(seasons == season)
     check_range(f"The number of teams in {path}", len(sheet), 2, MAX_TEAMS)
     _note_dates(sheet, season)
@@ -82,6 +83,8 @@ def read_ratings(path: Path, teams: Teams, season: int) -> RatingsFile:
         )
     if len(sheet) > 30 and np.ptp(rating) <= 1:
         note(f"{path}: the ratings all lie within one point; they are read as points per game.")
+    if len(sheet) > 10 and np.array_equal(np.sort(rating), np.arange(len(sheet)) + 1):
+        note(f"{path}: the ratings look like ranks; they are read as points, so 1 is the worst.")
 
     meanings = teams.find_each(sheet.texts("team"), season)
     new = {
@@ -89,6 +92,8 @@ def read_ratings(path: Path, teams: Teams, season: int) -> RatingsFile:
         for text, found in meanings.items()
         if text and not (found or text.isdecimal() or teams.looks_misspelt(text))
     }
+    if 0 < len(new) < len(meanings) / 2:
+        note(f"{path}: not known, so under their own names: {', '.join([*new.values()][:10])}.")
     first_free = max(OWN_IDS, *teams.names) + 1
     teams = Teams(teams.gender, {**teams.names, **dict(enumerate(new.values(), first_free))})
     ids = sheet.parse("team", lambda text: teams.find(text, meanings[text] or None), int).tolist()
@@ -99,24 +104,29 @@ def read_ratings(path: Path, teams: Teams, season: int) -> RatingsFile:
 
 
 def _points(sheet: Sheet) -> np.ndarray:
+    def numbers(column: str | int) -> np.ndarray:
+        """Pasted from a page, a figure may have its rank below it: `128.1 4`."""
+        return sheet.parse(column, lambda text: values.number(_RANKED.sub(r"\1", text)), float)
+
     if "rating" in sheet:
-        return sheet.numbers("rating")
+        return numbers("rating")
     if "Pwr" in sheet:  # Massey puts the rank here, and the value in the next, unnamed column
         after = sheet.positions["Pwr"] + 1
         unnamed = after < len(sheet.header) and re.fullmatch(r"(Unnamed.*)?", sheet.header[after])
-        power = sheet.numbers(after if unnamed else "Pwr")
+        power = numbers(after if unnamed else "Pwr")
+        if not unnamed and len(sheet) > 10 and not (power % 1).any():
+            raise BracketError(
+                f"{sheet.source}: Pwr holds ranks. Keep the unnamed column after it."
+            )
         return power - np.nanmean(power)
-    if "AdjEM" in sheet:
-        per_hundred = sheet.numbers("AdjEM")
-    else:
-        per_hundred = sheet.numbers("AdjOE") - sheet.numbers("AdjDE")
-    return per_hundred * sheet.numbers("AdjTempo") / 100
+    per_hundred = numbers("AdjEM") if "AdjEM" in sheet else numbers("AdjOE") - numbers("AdjDE")
+    return per_hundred * numbers("AdjTempo") / 100
 
 
 def _note_dates(sheet: Sheet, season: int) -> None:
     dates = sheet.parse("date", values.date_parser(sheet.coded("date")[0]), object)
     newest = max(filter(None, dates), default=None)
-    stated = season_of(newest) if newest else np.nan_to_num(sheet.wholes("season")).max()
+    stated = season_of(newest) if newest else np.nan_to_num(sheet.seasons()).max()
     if stated and stated != season:
         note(f"{sheet.source} is from the {stated:.0f} season, not {season}.")
     elif newest and not 3 <= newest.month < 7:

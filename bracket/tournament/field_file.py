@@ -1,6 +1,7 @@
 """Field files: TOML that a person can type."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from bracket.tournament.field import Field, Kind
 
 VERSION = 1
 KEYS = ("version", "season", "gender", "kind", "semifinals", "hosts", "regions")
+_SEED_FIRST = re.compile(r"(?:no\.? ?|[#(])?(\d\d?)[.)]? ", re.IGNORECASE)
 _GENDERS: dict[str, Gender] = {
     **dict.fromkeys(("men", "mens", "m"), "men"),
     **dict.fromkeys(("women", "womens", "w"), "women"),
@@ -50,7 +52,7 @@ class Draw:
                 raise BracketError(f"{source}: `{key}` is missing or wrong. Write {example}.")
             return given[key]
 
-        if given.get("version", VERSION) != VERSION:
+        if str(given.get("version", VERSION)) != str(VERSION):
             raise BracketError(f"{source} is from a newer release of bracket. Upgrade to open it.")
         if unknown := given.keys() - set(KEYS):
             raise BracketError(f"{source}: unknown key `{min(unknown)}`; use {', '.join(KEYS)}.")
@@ -132,6 +134,9 @@ class Draw:
             for seed, names in enumerate(lines, 1):
                 if len(names) not in (1, 2):
                     yield f"{region} seed {seed} needs one team, or two for an opening game."
+                for name in names:
+                    if (stated := _SEED_FIRST.match(name)) and int(stated[1]) != seed:
+                        yield f'{region} has "{name}" as seed {seed}; list seeds 1 to 16, in order.'
 
 
 def field_text(field: Field) -> str:

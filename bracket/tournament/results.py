@@ -8,19 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bracket.data import game_rows, values
+from bracket.data import calendar, game_rows, values
 from bracket.data.calendar import SELECTION_SUNDAY
 from bracket.data.dataset import Dataset
 from bracket.data.games import FORFEIT_POINTS
-from bracket.data.sheets import Layout, read_sheet
+from bracket.data.sheets import Layout, Sheet, read_sheet
+from bracket.data.teams import own_key
 from bracket.errors import BracketError, check_range, raise_all
-from bracket.messages import note
+from bracket.messages import count, note
 from bracket.tournament.field import ROUND_TITLES, Field
 
 MAX_RESULTS = 2_000
+_UNORDERED = (("home", "away"), ("team", "opponent"))
 LAYOUT = Layout(
     {**game_rows.COLUMNS, "scores": ["score", "final score", "result"]},
-    [("winner", "loser"), ("home", "away", "home_score", "away_score")],
+    [
+        ("winner", "loser"),
+        *((a, b, f"{a}_score", f"{b}_score") for a, b in _UNORDERED),
+        *((a, b, "winner") for a, b in _UNORDERED),
+    ],
 )
 _BEATS = re.compile(r"\s*>\s*|\s+(?:beats?|over|def\.?)\s+", re.IGNORECASE)
 
@@ -62,31 +68,57 @@ def parse_score(text: str) -> Score | None:
 
 
 def read_results(path: Path, season: int) -> list[Report]:
-    sheet = read_sheet(path, LAYOUT)
-    if "season" in sheet and len(sheet):
-        sheet = sheet.only(sheet.integers("season") == season)
-        if not len(sheet):
-            raise BracketError(f"{path} has no results of the {season} season.")
+    sheet = _of_tournament(read_sheet(path, LAYOUT), season)
     check_range(f"The number of results in {path}", len(sheet), 0, MAX_RESULTS)
-    by_winner = "winner" in sheet and "loser" in sheet
-    pair = ("winner", "loser") if by_winner else ("home", "away")
-    if not by_winner:
-        sheet = game_rows.played_rows(sheet, [])
-    first, second = (sheet.wholes(f"{side}_score") for side in pair)
+    pair = next(p for p in (("winner", "loser"), *_UNORDERED) if p[0] in sheet and p[1] in sheet)
+    by_winner = pair[0] == "winner"
+    first, second = (sheet.parse(f"{side}_score", game_rows.score, float) for side in pair)
     scored = first + second > 0
     sheet.refuse(scored & (first == second), "the score is tied; give the final score.")
     sheet.refuse(np.fmin(first, second) < 0, "a score is negative.")
     sheet.refuse(first + second > 2 * game_rows.MAX_SCORE, "the score is far too high.")
     sheet.refuse((first < second) & by_winner, "the winner has the lower score.")
-    scores = sheet.parse("scores", parse_score, object)
+    # Beside `team`, a column headed `score` is that team's alone.
+    shared = sheet.positions.get("scores") == sheet.positions.get(f"{pair[0]}_score")
+    scores = sheet.parse("" if shared else "scores", parse_score, object)
     reports = []
-    for row, teams in enumerate(zip(*map(sheet.texts, pair), strict=True)):
+    for row, (a, b, named) in enumerate(zip(*map(sheet.texts, (*pair, "winner")), strict=True)):
         if scored[row]:
             scores[row] = int(max(first[row], second[row])), int(min(first[row], second[row]))
-        winner, loser = teams[::-1] if first[row] < second[row] else teams
+        elif (values.is_blank(named) or named.upper() == "TBD") and (not by_winner or named == b):
+            continue  # still to be played
+        elif own_key(named) not in (own_key(a), own_key(b)):
+            raise BracketError(f'{sheet.where(row)}: the winner must be "{a}" or "{b}".')
+        second_won = first[row] < second[row] if scored[row] else own_key(named) != own_key(a)
+        winner, loser = (b, a) if second_won else (a, b)
+        if not by_winner and own_key(named) == own_key(loser):
+            raise BracketError(f"{sheet.where(row)}: the winner has the lower score.")
         if winner or loser:
             reports.append(Report(winner, loser, sheet.where(row), scores[row]))
     return reports
+
+
+def _of_tournament(sheet: Sheet, season: int) -> Sheet:
+    """Without unfinished games, and those of other seasons or from before Selection Sunday."""
+    if "season" in sheet and len(sheet):
+        sheet = sheet.only(np.nan_to_num(sheet.seasons(), nan=season) == season)
+        if not len(sheet):
+            raise BracketError(f"{sheet.source} has no results of the {season} season.")
+    parse = values.date_parser(sheet.coded("date")[0])
+
+    def too_early(text: str) -> bool:
+        try:
+            when = parse(text)
+        except ValueError:  # `Thursday` or `3/19` says nothing against the game
+            return False
+        return when is not None and when <= calendar.date_of(season, SELECTION_SUNDAY)
+
+    early = sheet.parse("date", too_early, bool) | (sheet.wholes("day_number") <= SELECTION_SUNDAY)
+    if early.any():
+        note(f"{sheet.source}: left out {count(early.sum(), 'game')} from before the tournament.")
+    if (unplayed := sheet.parse("status", game_rows.says_unplayed, bool) & ~early).any():
+        note(f"{sheet.source}: left out {count(unplayed.sum(), 'unplayed game')}.")
+    return sheet.only(~early & ~unplayed)
 
 
 def results_in(data: Dataset, field: Field, before_day: float = np.inf) -> list[Report]:
