@@ -114,9 +114,13 @@ def _points(sheet: Sheet) -> np.ndarray:
         after = sheet.positions["Pwr"] + 1
         unnamed = after < len(sheet.header) and re.fullmatch(r"(Unnamed.*)?", sheet.header[after])
         power = numbers(after if unnamed else "Pwr")
-        if not unnamed and len(sheet) > 10 and not (power % 1).any():
+        if unnamed:
+            sound = not (np.diff(power[np.argsort(numbers("Pwr"))]) > 0).any()
+        else:
+            sound = len(sheet) <= 10 or bool((power % 1).any())
+        if not sound:
             raise BracketError(
-                f"{sheet.source}: Pwr holds ranks. Keep the unnamed column after it."
+                f"{sheet.source}: Pwr holds ranks. Keep its values in the unnamed column after it."
             )
         return power - np.nanmean(power)
     per_hundred = numbers("AdjEM") if "AdjEM" in sheet else numbers("AdjOE") - numbers("AdjDE")

@@ -97,6 +97,11 @@ def test_ratings_pasted_with_their_ranks():
     assert table("ratings", "--ratings", "r.csv").rating.tolist() == pytest.approx([21, 6])
 
 
+def test_masseys_ranks_need_their_own_values():
+    write("r.csv", "Team,Pwr,", "Duke,1,30.5", "Iowa,2,32.5")
+    assert "Pwr holds ranks" in error("ratings", "--ratings", "r.csv")
+
+
 @pytest.mark.parametrize("header", ["R64,R32,S16,E8,F4,NCG", "R32,S16,E8,F4,Final,Champion"])
 def test_shares_headed_by_the_round_won_or_reached(header):
     shares = read_shares(write("c.csv", f"Team,{header}", "Duke,98%,90%,70%,50%,9%,<1%"), FIELD)
