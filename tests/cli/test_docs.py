@@ -75,7 +75,7 @@ def test_the_python_example(capsys):
 
 
 def test_the_example_of_a_feature(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(features, "FEATURES", dict(features.FEATURES))
+    monkeypatch.setitem(features.FEATURES, "slow_favorite", None)  # so that it is removed again
     write_kaggle(league()[0], tmp_path)
     monkeypatch.setenv("BRACKET_DATA", str(tmp_path))
     *lines, forecast = blocks("model.md", "python")[0].splitlines()

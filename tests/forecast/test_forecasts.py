@@ -55,7 +55,8 @@ def test_first_games_have_the_chance_that_predict_gives_their_round():
         table("predict", *w).iloc[0]
         for w in (("Duke", "TCU", "--site", "home"), ("TCU", "Duke", "--site", "away"))
     )
-    assert home.win + away.win == 1 and home.margin > table("predict", "Duke", "TCU").margin[0] + 2
+    assert home.win + away.win == pytest.approx(1)
+    assert home.margin > table("predict", "Duke", "TCU").margin[0] + 2
 
 
 def test_upsets_follow_from_the_advancement_table():
@@ -66,7 +67,9 @@ def test_upsets_follow_from_the_advancement_table():
         reach.round_of_32[wins.index].tolist()
     )
     assert f"Round of 64 {wins.sum():.1f}" in run("upsets", "men-2026", "--exact").stdout
-    assert first.historical[first.favorite_seed == 1].iloc[0] == 2 / 156  # UMBC and FDU
+    assert first.historical[first.favorite_seed == 1].iloc[0] == pytest.approx(
+        2 / 156
+    )  # UMBC and FDU
     assert set(table("upsets", "--exact", "--round", "sweet_16")["round"]) == {3}
 
 

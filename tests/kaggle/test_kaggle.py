@@ -105,6 +105,6 @@ def test_a_portfolio_is_written_checked_and_scored():
     scored = table("kaggle", "score", "out.csv", "--season", 2026, "--results", results_file(field))
     assert scored.brier.tolist() == pytest.approx([np.mean(briers)])
 
-    rows.loc[1, "Team"] = "W16" if rows.Team[33] == "W01" else "Z01"
+    rows.loc[[1, 33], "Team"] = "W16", "W01"
     rows.to_csv("bad.csv")
     assert "picked to lose before" in error("kaggle", "check", "bad.csv")

@@ -37,7 +37,8 @@ def test_swapping_the_teams_gives_exactly_the_opposite(gender, number, seed):
 
 
 def test_the_model_recovers_the_league_it_was_trained_on():
-    ratings, (a, b) = snapshot(DATA, 2017, 133), IDS.reshape(2, -1)
+    ratings = snapshot(DATA, 2017, 133)
+    a, b = IDS[np.array(np.triu_indices(len(IDS), 1))]
     home, neutral = (model().predict(ratings, a, b, site) for site in (1, 0))
     assert np.mean(home.margin - neutral.margin) == pytest.approx(HOME_COURT, abs=0.7)
     assert neutral.total.mean() == pytest.approx(142, abs=1)
