@@ -45,8 +45,14 @@ def decode(content: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
     # With next to nothing sampled, the first encoding that fits wins: `−` never becomes `âˆ’`.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    best = from_bytes(content, 1, 1, math.inf, encodings, preemptive_behaviour=False).best()
+    best = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    ).best()
     if best is None or "\0" in str(best):
         raise BracketError(f"{source} is not a text file. Save it as CSV (UTF-8).")
     return str(best)

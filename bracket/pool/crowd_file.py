@@ -9,15 +9,11 @@ from bracket.data.sheets import Layout, Sheet, read_sheet
 from bracket.errors import BracketError, check_range, raise_all
 from bracket.messages import note
 from bracket.pool.names import PAIR, line_of_pair
-from bracket.tournament.field import FINAL, LINES, STAGES, Field
+from bracket.tournament.field import FINAL, LINES, OTHER_STAGE_NAMES, STAGES, Field
 
 # `round1` is the share that has the team winning round 1, and so reaching the `round_of_32`.
 ROUNDS = {f"round{r}": [f"r{r}", f"rd{r}"] for r in range(1, FINAL + 1)}
-_OTHER_NAMES = (
-    "r64 firstround", "r32 secondround", "s16 sweetsixteen", "e8 eliteeight", "f4 finalfour",
-    "finals championship ncg", "champ title winner",
-)  # fmt: skip
-NAMED = {stage: others.split() for stage, others in zip(STAGES[1:], _OTHER_NAMES, strict=True)}
+NAMED = {stage: OTHER_STAGE_NAMES[stage] for stage in STAGES[1:]}
 LAYOUT = Layout(
     {"team": ["name", "team name", "school"], "team_id": [], "season": ["year"], "gender": []}
     | ROUNDS

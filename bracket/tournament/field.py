@@ -25,11 +25,16 @@ STAGES = (
 ROUND_TITLES = (
     "Opening round", "Round of 64", "Round of 32", "Sweet 16", "Elite 8", "Final Four", "Final",
 )  # fmt: skip
-_OTHER_STAGE_NAMES = (
-    "opening firstfour playin", "r64 round64 firstround", "r32 round32 secondround",
-    "s16 sweetsixteen", "e8 eliteeight", "f4 finalfour semifinal semifinals",
-    "finals championship titlegame", "title champ winner",
-)  # fmt: skip
+OTHER_STAGE_NAMES = {
+    "opening_round": ["opening", "firstfour", "playin"],
+    "round_of_64": ["r64", "round64", "firstround"],
+    "round_of_32": ["r32", "round32", "secondround"],
+    "sweet_16": ["s16", "sweetsixteen"],
+    "elite_8": ["e8", "eliteeight"],
+    "final_4": ["f4", "finalfour", "semifinal", "semifinals"],
+    "final": ["finals", "championship", "titlegame", "ncg"],
+    "champion": ["title", "champ", "winner"],
+}
 HOSTED_ROUNDS = (1, 2)
 
 Kind = Literal["real", "example", "projection"]
@@ -236,7 +241,7 @@ def parse_stage(text: str | int, last: int = FINAL + 1) -> int:
     """An index into STAGES."""
     key = header_key(str(text))
     for number, stage in enumerate(STAGES[: last + 1]):
-        if key in (str(number), header_key(stage), *_OTHER_STAGE_NAMES[number].split()):
+        if key in (str(number), header_key(stage), *OTHER_STAGE_NAMES[stage]):
             return number
     raise BracketError(f'"{text}" is not a round; use {", ".join(STAGES[: last + 1])}.')
 

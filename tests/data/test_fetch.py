@@ -102,8 +102,9 @@ def test_either_real_source_gives_the_same_answers(real_women, kaggle_folder):
     ratings = from_both(bracket.rate, "rating")
     assert len(ratings) == len(ratings.dropna()) == 363
     assert ratings.corr().iloc[0, 1] > 0.995
-    # Only the fetched files have box scores and only Kaggle's have earlier seasons.
-    assert from_both(bracket.simulate, "champion").diff(axis=1).abs().max().max() < 0.06
+    # This copy of Kaggle's data has no 2026 box scores, so titles are compared on scores alone.
+    next(storage.user_folder().glob("sportsdataverse/*box*")).unlink()
+    assert from_both(bracket.simulate, "champion").diff(axis=1).abs().max().max() < 0.03
 
 
 def test_the_real_schedule_gives_the_field(real_women, kaggle_folder):
