@@ -22,8 +22,8 @@ MAX_RUNS = 20_000_000
 JUDGING_STREAM = 2
 SMALLEST_BATCH, SCORES_PER_BATCH = 256, 2**22
 # Each batch draws its own strangers. More batches see more of them; fewer cost less in a big pool.
-LARGEST_BATCH, LARGEST_BATCH_IN_BIG_POOL, BIG_POOL = 8_192, 32_768, 2_000
-FEWEST_BATCHES = 16  # so that their spread gives a standard error
+LARGEST_BATCH, LARGEST_BATCH_IN_BIG_POOL, BIG_POOL = 8_192, 65_536, 2_000
+FEWEST_BATCHES = 8  # so that their spread gives a standard error
 NO_GUESS = 511  # as far off as a tie-breaker can be
 TOTAL_SPREAD = 17.0  # the standard deviation of a game's total around its forecast
 USUAL_TOTAL = {"men": 145.0, "women": 135.0}  # where the odds have no totals
@@ -67,7 +67,7 @@ class Contest:
     def enumerated(self, winners: np.ndarray, chances: np.ndarray) -> Iterator[Verdict]:
         """Over every outcome (outcomes, slots); several times if anything else is left to luck."""
         pieces = self._pieces(len(chances))
-        passes = max(4, 2 * FEWEST_BATCHES // len(pieces)) if self._has_luck else 1
+        passes = max(4, 4 * FEWEST_BATCHES // len(pieces)) if self._has_luck else 1
 
         def batch(index: int) -> tuple[np.ndarray, np.ndarray]:
             rows = pieces[index % len(pieces)]

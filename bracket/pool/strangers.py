@@ -8,7 +8,7 @@ from bracket.pool.scoring import Outcomes, Scorer
 
 SCORINGS = 2**22  # to spend on a batch of outcomes where the pool is small
 BANK_PER_STRANGER = 128
-FEWEST_AT_ONCE, MOST_AT_ONCE = 256, 16_384
+FEWEST_AT_ONCE, MOST_AT_ONCE = 256, 5_000
 
 
 def count_strangers(
