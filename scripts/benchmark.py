@@ -9,11 +9,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 
 import numba
 import numpy as np
@@ -26,7 +27,7 @@ from bracket.pool.rules import Rules
 from bracket.pool.scoring import Scorer
 from bracket.tournament.simulator import Simulator
 
-REPEATS = 5  # the fastest counts
+REPEATS = 5  # the median counts
 RUNS, BASELINE_RUNS = 30_000_000, 200_000
 BRACKET = [sys.executable, "-m", "bracket"]
 
@@ -34,18 +35,14 @@ Work = Callable[[], object]
 
 
 def seconds(work: Work, repeats: int = REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return median(timeit.repeat(work, number=1, repeat=repeats))
 
 
 def in_turn(work: Work, baseline: Work, repeats: int = REPEATS) -> tuple[float, float]:
-    """Seconds for each. Taking turns keeps a busy spell of the machine out of their ratio."""
+    """The work's seconds, and their ratio to the baseline's. Taking turns keeps a busy spell of
+    the machine out of the ratio."""
     times = [(seconds(work, 1), seconds(baseline, 1)) for _ in range(repeats)]
-    return min(own for own, _ in times), min(other for _, other in times)
+    return median(own for own, _ in times), median(own / other for own, other in times)
 
 
 def show(what: str, figure: str, ratio: float | None = None) -> None:
@@ -90,12 +87,12 @@ def tournaments() -> float:
         ahead = ahead_of(field)
         for label, odds in (("no form", ahead.odds.without_form()), ("with form", ahead.odds)):
             play = partial(Simulator(ahead.field, odds).meetings, RUNS, 0)
-            took, plain = in_turn(partial(play, 1), baseline)
+            took, slower = in_turn(partial(play, 1), baseline, 2 * REPEATS)
             rate = RUNS / took
-            ratio = rate * plain / BASELINE_RUNS
+            ratio = RUNS / BASELINE_RUNS / slower
             show(f"  {len(odds.win)} teams, {label}", f"{rate / 1e6:.1f} M/s", ratio)
-    two, one = in_turn(partial(play, 2), partial(play, 1))
-    show("  Two threads against one", f"{RUNS / two / 1e6:.1f} M/s", one / two)
+    two, slower = in_turn(partial(play, 2), partial(play, 1), 4 * REPEATS)
+    show("  Two threads against one", f"{RUNS / two / 1e6:.1f} M/s", 1 / slower)
     return rate
 
 
@@ -117,9 +114,9 @@ def scorings() -> float:
 
     for rules in ("seed-bonus", "standard"):
         scorer = Scorer(Board(ahead.field, Rules(rules)))
-        took, slow = in_turn(partial(best_scores, scorer), baseline, 4 * REPEATS)
+        took, slower = in_turn(partial(best_scores, scorer), baseline, 4 * REPEATS)
         rate = count * runs / took
-        show(f"  2,000 brackets, {rules}", f"{rate / 1e6:,.0f} M/s", rate * slow / count**2)
+        show(f"  2,000 brackets, {rules}", f"{rate / 1e6:,.0f} M/s", runs / count / slower)
     return rate
 
 
@@ -166,8 +163,8 @@ def commands(data: Path | None) -> None:
     show("Whole commands: importing numba, pandas, typer, rich", f"{seconds(imports):.2f} s")
 
     def timed(label: str, work: Work, repeats: int = REPEATS) -> None:
-        took, baseline = in_turn(work, imports, repeats)
-        show(f"  {label}", f"{took:.2f} s", took / baseline)
+        took, ratio = in_turn(work, imports, repeats)
+        show(f"  {label}", f"{took:.2f} s", ratio)
 
     def first(*words: object) -> None:
         empty = tempfile.mkdtemp(dir=".")
