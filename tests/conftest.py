@@ -1,7 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already fill the cores
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -32,7 +32,7 @@ def test_the_search_beats_the_simple_strategies_on_fresh_simulations(field, opti
 
 
 def test_more_entries_cover_more_and_payouts_follow_the_prizes():
-    options = {"pool_size": 100, "payouts": "50,30,20", **QUICK}
+    options = {"pool_size": 100, "payouts": "50,30,20", "fans": ["Duke=10"], **QUICK}
     one, three = (
         bracket.pick("men-2026", entries=k, objective="payout", **options) for k in (1, 3)
     )
