@@ -119,7 +119,11 @@ def _protect_inputs(given: dict[str, Any]) -> None:
     read = [value for key, value in given.items() if key not in written and value]
     read += [text.rpartition("=")[0] for text in given.get("blend") or ()]
     read += [item for value in read if isinstance(value, list | tuple) for item in value]
+    folders = [given.get(key) for key in ("brackets", "picks", "evaluate")]
     for target in filter(None, map(given.get, written)):
+        in_folder = target.resolve().parent in (path.resolve() for path in folders if path)
+        if in_folder and target.suffix != ".html":
+            raise BracketError(f"{target} would be read as a bracket. Write to another folder.")
         for source in read:
             with suppress(OSError, TypeError):
                 if isinstance(source, str | Path) and target.is_file() and target.samefile(source):

@@ -43,7 +43,9 @@ def export(
         str | None, typer.Option(metavar="YEARS", help="Several, such as 2021-2024.")
     ] = None,
     sample: Sample = None,
-    brackets: Annotated[int, count_option("--brackets", help="In a portfolio.")] = 10_000,
+    portfolio_size: Annotated[
+        int, count_option("--portfolio-size", help="Brackets for each tournament.")
+    ] = 10_000,
     allow_stale: Annotated[
         bool, typer.Option("--allow-stale", help="Accept data from before Selection Sunday.")
     ] = False,
@@ -56,7 +58,7 @@ def export(
         style=style,
         seasons=seasons,
         sample=sample,
-        brackets=brackets,
+        portfolio_size=portfolio_size,
         allow_stale=allow_stale,
         **settings,
     )

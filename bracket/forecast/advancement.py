@@ -70,9 +70,9 @@ def play(ahead: Forecast, runs: int | None, random_seed: int, threads: int | Non
     else:
         from bracket.tournament.simulator import Simulator
 
-        beats = Simulator(ahead.field, ahead.odds).meetings(runs, random_seed, threads)
+        beats = Simulator(ahead.field, ahead.odds).meetings(int(runs), random_seed, threads)
         error = np.format_float_positional(50 / runs**0.5, 2, fractional=False, trim="-")
-        method = f"{runs:,} simulations, {form}; sampling error (1 s.e.) at most ±{error} points"
+        method = f"{runs:,.0f} simulations, {form}; sampling error (1 s.e.) at most ±{error} points"
     return Played(ahead, beats, (*ahead.heading, method))
 
 

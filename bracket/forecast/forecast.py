@@ -1,18 +1,18 @@
 """The one place where settings become a Field and Odds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
-from bracket.data.calendar import SELECTION_SUNDAY, TOURNAMENT_EVE
+from bracket.data.calendar import SELECTION_SUNDAY, TOURNAMENT_EVE, date_of
 from bracket.data.games import Games
 from bracket.forecast import stored
 from bracket.forecast.pricing import Priced, price
 from bracket.forecast.settings import Settings, as_path
 from bracket.forecast.sources import Sources, sources_and_field
-from bracket.messages import count
+from bracket.messages import count, note
 from bracket.tournament import results
 from bracket.tournament.field import FINAL, Field
 from bracket.tournament.odds import Odds, Pairings
@@ -71,6 +71,15 @@ class Forecast:
         real = (r for _, r in sorted(self.reports.items()))
         return results.enter(self.field.with_winners({}), real)[0]
 
+    def as_the_crowd_sees_it(self) -> "Forecast":
+        """Without the user's own ideas: supposed results, adjustments, lines and blends."""
+        settings = replace(self.sources.settings, what_if=(), adjust=(), lines=None, blend=())
+        if settings == self.sources.settings:
+            return self
+        return replace(
+            self, sources=replace(self.sources, settings=settings), field=self.real_field
+        )
+
     def before_round(self, number: int) -> "Forecast":
         """With the real results of earlier rounds only, and Selection Sunday's ratings."""
         field = self.real_field
@@ -89,23 +98,27 @@ def forecast_of(sources: Sources, empty: Field, moment: Moment) -> Forecast:
     settings, as_of = sources.settings, sources.as_of_day
     typed = _typed_results(sources)
     known, reports = results.enter(empty, known_results(sources, empty))
-    results.enter(known, typed)  # a conflict is an error even with a result that will not count
+    # A conflict is an error even with a result that will not count.
+    typed_rounds = [known.slots[index].round for index in results.enter(known, typed)[1]]
 
     over = len(known.slots) - 1 in known.winners
     last_round = _LAST_ROUND.get(moment, -1 if over and moment is Moment.NOW_UNLESS_OVER else FINAL)
-    if as_of is not None or (typed and not over and moment is not Moment.SWEET_16):
+    if as_of is not None:
         last_round = FINAL
+    elif not over and moment is not Moment.SWEET_16:
+        last_round = max([last_round, *typed_rounds])
     kept = {i: team for i, team in known.winners.items() if known.slots[i].round <= last_round}
     field, typed_reports = results.enter(empty.with_winners(kept), typed)
 
-    rewound = last_round < FINAL or empty.kind != "real"
-    day = (
-        min(TOURNAMENT_EVE, sources.day_after_last_game) if rewound else sources.day_after_last_game
-    )
-    day = day if as_of is None else as_of
+    day = sources.day_after_last_game
+    if as_of is not None:
+        day = as_of
+    elif last_round < FINAL or empty.kind != "real":
+        day = min(day, TOURNAMENT_EVE)
+    if empty.kind == "real" and as_of is None:
+        _note_if_stale(sources)
     for index, report in typed_reports.items():
-        if report.score or index not in reports:
-            reports[index] = report
+        reports[index] = results.better_of(reports.get(index, report), report)
     reports = {index: report for index, report in reports.items() if index in field.winners}
     for text in sources.own(settings.what_if):
         field = results.suppose(field, results.parse_report(text, "--what-if"))
@@ -116,18 +129,32 @@ def known_results(sources: Sources, field: Field) -> list[results.Report]:
     """The data's, and those recorded with `bracket result`, which --as-of leaves out."""
     if field.kind != "real":
         return []
-    as_of, data = sources.as_of_day, sources.data
-    reports = results.results_in(data, field, np.inf if as_of is None else as_of) if data else []
-    recorded = stored.saved_results(field.gender, field.season)
-    if as_of is None and recorded.exists():
-        reports += results.read_results(recorded, field.season)
+    reports = results.results_in(sources.data, field, _cutoff(sources)) if sources.data else []
+    path = stored.saved_results(field.gender, field.season)
+    if sources.as_of_day is None and path.exists():
+        for report in results.read_results(path, field.season):
+            game = f"{report.winner}>{report.loser}"
+            reports.append(report._replace(where=f'Recorded (`bracket result --undo "{game}"`)'))
     return reports
+
+
+def _cutoff(sources: Sources) -> float:
+    return np.inf if sources.as_of_day is None else sources.as_of_day
+
+
+def _note_if_stale(sources: Sources) -> None:
+    last, chosen = sources.day_after_last_game - 1, sources.settings
+    rated = sources.data and sources.data.dated and not (chosen.ratings or chosen.submission)
+    if rated and last < SELECTION_SUNDAY - 1:
+        when = date_of(sources.season, last)
+        note(f"The games stop on {when}, before Selection Sunday. `bracket fetch` brings more.")
 
 
 def _typed_results(sources: Sources) -> list[results.Report]:
     if not sources.settings.results:
         return []
-    reports = results.read_results(as_path(sources.settings.results), sources.season)
+    path = as_path(sources.settings.results)
+    reports = results.read_results(path, sources.season, _cutoff(sources))
     return [
         results.Report(*names, report.where, report.score)
         for report in reports

@@ -84,6 +84,8 @@ def make_field(
             field = replace(draw, semifinals=_semifinals(draw, pair, ask, sources)).field(
                 sources.teams
             )
+            if text:
+                _check_season(field, sources, source)
     teams = sorted(field.teams, key=lambda team: (field.regions.index(team.region), team.seed))
     columns = {
         "team": [team.name for team in teams],
@@ -121,6 +123,16 @@ def _pasted(text: str, source: str, sources: Sources) -> tuple[Draw, list[str] |
         raise BracketError(f"{source} is headed {year[0]}, not {season}; add --season {year[0]}.")
     regions, stated = parse_field_text(text, source, sources.teams)
     return Draw(source, season, sources.gender, regions, []), stated
+
+
+def _check_season(field: Field, sources: Sources, source: str) -> None:
+    """Pasted text has no year, so old data must not lend it one."""
+    implied = not sources.settings.season and field.season < season_of(date.today())
+    if implied and (difference := sources.difference_from_data(field)):
+        raise BracketError(
+            f"The data ends with {field.season}, and {source} differs from that season's field in "
+            f"{difference}. Get this season's games with `bracket fetch`, or give --season."
+        )
 
 
 def _in_data(sources: Sources) -> tuple[Draw, list[str] | None]:

@@ -3,8 +3,11 @@
 from typing import Any
 
 from bracket import storage
+from bracket.data.schools import school_names
+from bracket.data.teams import Teams, own_key
 from bracket.errors import BracketError
 from bracket.forecast import stored
+from bracket.forecast.forecast import known_results
 from bracket.forecast.settings import PathLike, Settings
 from bracket.forecast.sources import sources_and_field
 from bracket.result import Result, columns_of
@@ -29,15 +32,17 @@ def record_result(
         raise BracketError("--score goes with exactly one game.")
     path = stored.saved_results(empty.gender, empty.season)
     kept = results.read_results(path, empty.season) if path.exists() else []
-    given = [results.parse_report(text, f'"{text[:60]}"', score or "") for text in games]
+    if len(own := sources.own(games)) < len(games):
+        raise BracketError(f"This is the {empty.title}. Use --women or --men for the other.")
+    given = [results.parse_report(text, f'"{text[:60]}"', score or "") for text in own]
     if undo:
         for report in given:
             if not any(_same_game(empty, report, old) for old in kept):
                 raise BracketError(f"{report.where} was not recorded with `bracket result`.")
             kept = [old for old in kept if not _same_game(empty, report, old)]
     elif given:
-        in_data = results.results_in(sources.data, empty) if sources.data else []
-        now, _ = results.enter(empty, [*in_data, *kept, *given])
+        unscored = (report._replace(score=None) for report in given)  # a new score replaces the old
+        now, _ = results.enter(empty, [*known_results(sources, empty), *unscored])
         for report in given:
             exact = _with_full_names(now, report)
             earlier = [old.score for old in kept if _same_game(empty, exact, old) and old.score]
@@ -54,8 +59,10 @@ def record_result(
 
 
 def _same_game(field: Field, report: results.Report, other: results.Report) -> bool:
+    """A recorded team may be gone from a field that has been corrected since."""
+    teams = Teams(field.gender, school_names(field.gender) | dict(field.lookup.names))
     return all(
-        set(field.matches(a)) & set(field.matches(b))
+        own_key(a) == own_key(b) or teams.matches(a) & teams.matches(b)
         for a, b in ((report.winner, other.winner), (report.loser, other.loser))
     )
 

@@ -37,8 +37,8 @@ class Settings:
         for name in ("adjust", "blend", "what_if"):
             given = getattr(self, name) or ()
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
-        if self.season is not None and not FIRST_SEASON < self.season < LAST_SEASON:
-            raise BracketError(f"--season is the year of the tournament, not {self.season}.")
+        if self.season is not None and self.season not in range(FIRST_SEASON + 1, LAST_SEASON):
+            raise BracketError(f"--season is the year of the tournament, not {self.season!r}.")
         chosen = [name for name in ("model", "ratings", "submission") if getattr(self, name)]
         if len(chosen) > 1:
             raise BracketError(f"Give --{chosen[0]} or --{chosen[1]}, not both; --blend mixes.")

@@ -158,6 +158,25 @@ class Sources:
             f"`bracket fetch --season {self.season}`, or give --data or --ratings."
         )
 
+    def difference_from_data(self, field: Field) -> str:
+        """In words; empty if the data has the same field, or no whole one."""
+        if not self.data:
+            return ""
+        try:
+            other = field_from_seeds(self.data, self.season)
+        except BracketError:
+            return ""
+
+        def places(of: Field, last_round: int) -> set[tuple[int, int, int]]:
+            """Each team and its seed, with the 1 seeds that it could meet by that round."""
+            near = (of.rounds <= last_round) & (of.seeds == 1)
+            return {(t.id, t.seed, of.ids @ row) for t, row in zip(of.teams, near, strict=True)}
+
+        if moved := {team_id for team_id, *_ in places(field, 4) ^ places(other, 4)}:
+            return ", ".join(sorted(map(self.teams.name, moved))[:8])
+        paired = self.season not in self.data.unpaired
+        return "the semifinals" if paired and places(field, 5) != places(other, 5) else ""
+
     def field(self, strict: bool) -> Field:
         """Without results. A strict command takes no past or made-up field unless it is named."""
         if self.draw:
@@ -171,7 +190,10 @@ class Sources:
         own = Draw.read(saved) if saved.exists() else None
         in_data = self.data and self.season in self.data.seeds
         if own and own.kind == "real":
-            return own.field(self.teams)
+            field = own.field(self.teams)
+            if what := self.difference_from_data(field):
+                note(f"The saved field and the data's differ in {what}; see `bracket field`.")
+            return field
         if self.data and in_data and self.season not in self.data.unpaired:
             return field_from_seeds(self.data, self.season)
         if (bundled := stored.bundled_field(self.gender, self.season)).exists():
@@ -183,7 +205,7 @@ class Sources:
             )
         if own and not strict:
             return own.field(self.teams)
-        raise NoField(f"There is no {self.season} {self.gender}'s field yet. {remedy}")
+        raise NoField(f"There is no {self.season} {self.gender}'s field. {remedy}")
 
 
 def sources_and_field(settings: Settings, strict: bool) -> tuple[Sources, Field]:

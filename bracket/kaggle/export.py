@@ -35,7 +35,7 @@ def kaggle_export(
     style: Style = "all-pairs",
     seasons: Seasons = None,
     sample: PathLike | None = None,
-    brackets: int = 10_000,
+    portfolio_size: int = 10_000,
     allow_stale: bool = False,
     women: bool | None = None,
     random_seed: int = 0,
@@ -52,7 +52,7 @@ def kaggle_export(
     ahead = [_forecast(sources, allow_stale, style != "all-pairs") for sources in each]
     if style == "brackets":
         known = [forecast for forecast in ahead if forecast]
-        columns = portfolio.simulated(known, brackets, random_seed)
+        columns = portfolio.simulated(known, portfolio_size, random_seed)
         heading = [line for forecast in known for line in forecast.heading]
     else:
         parts = [_pairs(*both, style, wanted) for both in zip(each, ahead, strict=True)]

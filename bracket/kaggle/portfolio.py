@@ -27,7 +27,7 @@ def simulated(forecasts: Sequence[Forecast], brackets: int, random_seed: int) ->
     """The file's columns: each bracket is one simulated tournament."""
     from bracket.tournament.simulator import Simulator
 
-    check_range("--brackets", brackets, 1, MAX_BRACKETS)
+    check_range("--portfolio-size", brackets, 1, MAX_BRACKETS)
     lines = []
     for index, ahead in enumerate(forecasts):
         winners = Simulator(ahead.field, ahead.odds).sample(brackets, (random_seed, index))

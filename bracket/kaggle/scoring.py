@@ -83,7 +83,7 @@ def _score_pairs(path: Path, settings: Settings, genders: tuple[Gender, ...]) ->
             "gender": gender,
             "games": len(of_winners),
             "brier": np.mean((1 - np.array(of_winners)) ** 2),
-            "log_loss": -np.mean(np.log(np.maximum(of_winners, SMALLEST_CHANCE))),
+            "log_loss": np.mean(np.log(1 / np.maximum(of_winners, SMALLEST_CHANCE))),
         }
         for gender, of_winners in sorted(chances.items())
     ]

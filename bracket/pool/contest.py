@@ -1,5 +1,6 @@
 """Who wins: known brackets against each other, and against strangers drawn from the crowd."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,8 +56,8 @@ class Contest:
     def simulated(self, simulator: Simulator, runs: int) -> Iterator[Verdict]:
         """Over about `runs` fresh tournaments, in equal and independent batches."""
         check_range("The number of simulations", runs, FEWEST_BATCHES, MAX_RUNS)
-        batches = max(FEWEST_BATCHES, -(-runs // self._batch_size))
-        size = -(-runs // batches)
+        batches = max(FEWEST_BATCHES, math.ceil(runs / self._batch_size))
+        size = math.ceil(runs / batches)
 
         def batch(index: int) -> tuple[np.ndarray, np.ndarray]:
             winners = simulator.sample(size, (self.seed, JUDGING_STREAM, index), 1)

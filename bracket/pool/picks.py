@@ -91,8 +91,8 @@ def pick(
     ahead = forecast(Settings(field, **settings), moment, strict=True)
     board = Board(ahead.field, rules)
     _check_stage(board)
-    # A supposed result is the user's own idea; the crowd knows only the real ones.
-    rivals = build_crowd(ahead.real_field, ahead.odds, crowd, as_list(fans))
+    public = ahead.as_the_crowd_sees_it()
+    rivals = build_crowd(public.field, public.odds, crowd, as_list(fans))
     scorer, simulator = Scorer(board), Simulator(ahead.field, ahead.odds)
     beats = exact.meetings(ahead.field, ahead.odds)
     chance, expected = board.expected(beats, 1), board.expected(beats, board.points)

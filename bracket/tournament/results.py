@@ -16,7 +16,7 @@ from bracket.data.sheets import Layout, Sheet, read_sheet
 from bracket.data.teams import own_key
 from bracket.errors import BracketError, check_range, raise_all
 from bracket.messages import count, note
-from bracket.tournament.field import ROUND_TITLES, Field
+from bracket.tournament.field import FINAL, ROUND_TITLES, Field
 
 MAX_RESULTS = 2_000
 _UNORDERED = (("home", "away"), ("team", "opponent"))
@@ -67,8 +67,8 @@ def parse_score(text: str) -> Score | None:
     return high, low
 
 
-def read_results(path: Path, season: int) -> list[Report]:
-    sheet = _of_tournament(read_sheet(path, LAYOUT), season)
+def read_results(path: Path, season: int, before_day: float = np.inf) -> list[Report]:
+    sheet = _of_tournament(read_sheet(path, LAYOUT), season, before_day)
     check_range(f"The number of results in {path}", len(sheet), 0, MAX_RESULTS)
     pair = next(p for p in (("winner", "loser"), *_UNORDERED) if p[0] in sheet and p[1] in sheet)
     by_winner = pair[0] == "winner"
@@ -98,27 +98,28 @@ def read_results(path: Path, season: int) -> list[Report]:
     return reports
 
 
-def _of_tournament(sheet: Sheet, season: int) -> Sheet:
-    """Without unfinished games, and those of other seasons or from before Selection Sunday."""
+def _of_tournament(sheet: Sheet, season: int, before_day: float) -> Sheet:
+    """Without unfinished games, and those of other seasons or dated too early or too late."""
     if "season" in sheet and len(sheet):
         sheet = sheet.only(np.nan_to_num(sheet.seasons(), nan=season) == season)
         if not len(sheet):
             raise BracketError(f"{sheet.source} has no results of the {season} season.")
     parse = values.date_parser(sheet.coded("date")[0])
 
-    def too_early(text: str) -> bool:
+    def day_of(text: str) -> float:
         try:
             when = parse(text)
         except ValueError:  # `Thursday` or `3/19` says nothing against the game
-            return False
-        return when is not None and when <= calendar.date_of(season, SELECTION_SUNDAY)
+            return np.nan
+        return calendar.day_of(season, when) if when else np.nan
 
-    early = sheet.parse("date", too_early, bool) | (sheet.wholes("day_number") <= SELECTION_SUNDAY)
+    day = np.fmax(sheet.parse("date", day_of, float), sheet.wholes("day_number"))
+    early = day <= SELECTION_SUNDAY
     if early.any():
         note(f"{sheet.source}: left out {count(early.sum(), 'game')} from before the tournament.")
     if (unplayed := sheet.parse("status", game_rows.says_unplayed, bool) & ~early).any():
         note(f"{sheet.source}: left out {count(unplayed.sum(), 'unplayed game')}.")
-    return sheet.only(~early & ~unplayed)
+    return sheet.only(~early & ~unplayed & ~(day >= before_day))
 
 
 def results_in(data: Dataset, field: Field, before_day: float = np.inf) -> list[Report]:
@@ -138,7 +139,7 @@ def enter(field: Field, reports: Iterable[Report]) -> tuple[Field, dict[int, Rep
     """The field with these results, given in any order, and the reports by slot.
 
     A team can only be in a game by winning the one before. So a result stands in for a missing
-    one directly before it (a no-contest, an opening game), but for nothing further back.
+    one directly before it (a no-contest, an opening game), but for no more than that.
     """
     waiting = [(report, pairs_meant(field, report)) for report in _checked(field, reports)]
     entered: dict[int, Report] = {}
@@ -154,8 +155,8 @@ def enter(field: Field, reports: Iterable[Report]) -> tuple[Field, dict[int, Rep
                 if _missing_wins(field, team, field.slot_of(*fitting[0])):
                     note(f"{report.where}: {field.teams[team].name} must have won its game before.")
             field, gaps = _advance(field, *fitting[0]), 0
-            if report.score or field.slot_of(*fitting[0]) not in entered:
-                entered[field.slot_of(*fitting[0])] = report
+            slot = field.slot_of(*fitting[0])
+            entered[slot] = better_of(entered.get(slot, report), report)
         if len(left) == len(waiting):
             if gaps:
                 raise_all(f"{r.where}: {_why_not(field, pairs)}" for r, pairs in left)
@@ -165,10 +166,17 @@ def enter(field: Field, reports: Iterable[Report]) -> tuple[Field, dict[int, Rep
     return field, entered
 
 
+def better_of(first: Report, second: Report) -> Report:
+    """Of two reports of one game, the first that has a score."""
+    if first.score and second.score not in (None, first.score) and not first.forfeit:
+        note("{}: the score differs; {}-{} counts.".format(second.where, *first.score))
+    return first if first.score or not second.score else second
+
+
 def suppose(field: Field, report: Report) -> Field:
     """The field if these two meet, however far off that is, and the first wins."""
     pairs = pairs_meant(field, _checked(field, [report])[0])
-    fitting = [pair for pair in pairs if fits(field, *pair, len(ROUND_TITLES))]
+    fitting = [pair for pair in pairs if fits(field, *pair, 2 * FINAL)]
     if len(fitting) != 1:
         raise BracketError(f"{report.where}: {_why_not(field, fitting or pairs)}")
     return _advance(field, *fitting[0])
@@ -200,12 +208,11 @@ def _missing_wins(field: Field, team: int, slot: int) -> list[int]:
 
 
 def fits(field: Field, winner: int, loser: int, gaps: int = 0) -> bool:
-    """Whether the result agrees with the field's, if each team may have `gaps` wins unreported."""
+    """Whether the result agrees with the field's, if `gaps` wins before it may be unreported."""
     slot = field.slot_of(winner, loser)
-    return field.winners.get(slot, winner) == winner and all(
-        len(_missing_wins(field, team, slot)) <= gaps
-        and all(field.winners.get(index, team) == team for index in _earlier(field, team, slot))
-        for team in (winner, loser)
+    wins = [(index, team) for team in (winner, loser) for index in _earlier(field, team, slot)]
+    return sum(index not in field.winners for index, _ in wins) <= gaps and all(
+        field.winners.get(index, team) == team for index, team in [*wins, (slot, winner)]
     )
 
 
@@ -231,4 +238,7 @@ def _why_not(field: Field, pairs: list[tuple[int, int]]) -> str:
         opposite = field.either(pairs[0][::-1], " beat ")
         return f"this conflicts with another result, in which {opposite}."
     stage = ROUND_TITLES[field.slots[slot].round]
-    return f"{game} yet: that is in the {stage}. Add the games before it, or use --what-if."
+    remedy = "Add the games before it, or use --what-if."
+    if field.slots[slot].round == FINAL:
+        remedy += " If it was a semifinal, correct the field with `bracket field --semifinal`."
+    return f"{game} yet: that is in the {stage}. {remedy}"

@@ -47,7 +47,7 @@ def test_a_closed_pipe_ends_quietly():
         ("simulate -n 1e15", "100,000,000,000"),
         ("pick men-2026 --pool-size 1e9", "30,000,000"),
         ("pick men-2026 --pool-size 500 --entries 101", "100"),
-        ("kaggle export men-2026 women-2026 --style brackets --brackets 1e6", "100,000"),
+        ("kaggle export men-2026 women-2026 --style brackets --portfolio-size 1e6", "100,000"),
     ],
 )
 def test_a_size_past_its_limit_is_refused(words, limit):

@@ -1,17 +1,21 @@
 import contextlib
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import THIS_SEASON, kaggle_folder
+from made_up import THIS_SEASON, kaggle_folder, pasted
 from scipy.special import ndtr
 from support import ROUNDS, bundled, error, played, results_file, run, table, write
 
 import bracket
+from bracket.data import calendar
 from bracket.errors import BracketError
+from bracket.forecast.forecast import Moment, forecast
+from bracket.forecast.settings import Settings
 
 FIELD = bundled()
 
@@ -129,6 +133,53 @@ def test_a_recorded_result_counts_until_it_is_undone(data, monkeypatch):
     )
     run("result", "--undo", "Siena>Duke")
     assert sweet_16().equals(before)
+
+
+def test_as_of_cuts_a_dated_results_file(data):
+    days = [calendar.date_of(THIS_SEASON, day) for day in (136, 138)]
+    games = write("r.csv", "date,winner,loser", f"{days[0]},Duke,Siena", f"{days[1]},TCU,Duke")
+    words = "simulate", "--exact", "--data", data, "--results", games
+    assert table(*words, index="team").champion.Duke == 0
+    duke = table(*words, "--as-of", days[1], index="team").loc["Duke"]
+    assert duke.round_of_32 == 1 and duke.champion > 0
+
+
+def test_the_datas_score_counts_and_picks_stay_before_its_games(data, tmp_path):
+    live = shutil.copytree(data, tmp_path / "live")
+    header = "Season,DayNum,WTeamID,WScore,LTeamID,LScore,WLoc"
+    write(live / "MNCAATourneyCompactResults.csv", header, f"{THIS_SEASON},136,1373,70,1181,60,N")
+    run("result", "M:Siena>Duke", "--score", "80-60", "--data", data)
+    assert [r.score for r in forecast(Settings(data=live), Moment.NOW, True).reports.values()] == [
+        (70, 60)
+    ]
+    assert "70-60 counts" in run("simulate", "--exact", "--data", live).stderr
+    opener = write("r.csv", "winner,loser", "Howard,UMBC")
+    assert len(forecast(Settings(data=live, results=opener), Moment.FIRST_TIP, True).reports) == 1
+
+
+def test_a_semifinal_is_not_taken_for_the_final_of_a_wrong_field():
+    field = played(FIELD, 64)
+    game = field.either([field.winners[60], field.winners[63]], ",")
+    games = write("r.csv", results_file(field).read_text(), game)
+    assert "--semifinal" in error("simulate", "men-2026", "--results", games)
+
+
+def test_a_wrong_field_is_pointed_out_and_its_results_can_be_undone(data, monkeypatch):
+    monkeypatch.setenv("BRACKET_DATA", str(data))
+    run("field", "--semifinal", "East,West", stdin=pasted(FIELD))
+    assert "differ in the semifinals" in run("simulate", "--exact").stderr
+    run("field", "--semifinal", "East,South", stdin=pasted(FIELD).replace("Siena", "Iona"))
+    assert "differ in Iona, Siena" in run("result", "Duke>Iona").stderr
+    run("field")
+    assert 'result --undo "Duke>Iona"' in error("simulate")
+    run("result", "--undo", "Duke>Iona")
+    assert not run("simulate", "--exact").stderr
+
+
+def test_old_data_does_not_lend_its_year_to_a_new_field(tmp_path):
+    old = kaggle_folder(tmp_path / "old", [THIS_SEASON - 1])
+    words = "field", "--data", old, "--semifinal", "East,South"
+    assert "bracket fetch" in error(*words, stdin=pasted(bundled("example-76")))
 
 
 def test_a_results_file_of_the_first_release_still_counts(tmp_path):

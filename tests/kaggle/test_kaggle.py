@@ -88,7 +88,7 @@ def test_scores_equal_a_plain_calculation_on_the_real_games(kaggle_folder):
 
 
 def test_a_portfolio_is_written_checked_and_scored():
-    rows = export(*FIELDS, "--style", "brackets", "--brackets", 2000)
+    rows = export(*FIELDS, "--style", "brackets", "--portfolio-size", 2000)
     assert table("kaggle", "check", "out.csv").rows.tolist() == [126_000] * 2
     men = rows[rows.Tournament == "M"]
     duke = table("simulate", "men-2026", index="team").champion.Duke

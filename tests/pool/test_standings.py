@@ -168,3 +168,12 @@ def test_near_the_end_an_entry_is_told_what_it_needs():
         f"Bo needs all of these:\n  {second} wins in the Final Four"
         in run(*words, "--me", "bo").stdout
     )
+
+
+def test_an_adjustment_does_not_change_what_rivals_picked():
+    finished = "picks.csv", 67, "--pool-size", 14
+    assert pool(*finished).win.equals(pool(*finished, "--adjust", "Duke=-20").win)
+
+
+def test_standings_are_not_written_into_the_folder_of_brackets():
+    assert "another folder" in error("pool", "men-2026", "--brackets", ".", "-o", "out.csv")
