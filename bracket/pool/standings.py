@@ -90,7 +90,7 @@ def standings(
     heading = [*ahead.heading, f"{count(known, 'bracket')}; {rules}"]
     rivals = None
     if strangers:
-        then = ahead.before_round(max(rules.first_round, 1)).as_the_crowd_sees_it()
+        then = ahead.as_the_crowd_sees_it().before_round(max(rules.first_round, 1))
         rivals = build_crowd(then.field, then.odds, crowd, as_list(fans))
         heading.append(f"The other {strangers:,} are drawn from the crowd: {rivals.label}")
 

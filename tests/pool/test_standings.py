@@ -170,8 +170,9 @@ def test_near_the_end_an_entry_is_told_what_it_needs():
     )
 
 
-def test_an_adjustment_does_not_change_what_rivals_picked():
-    finished = "picks.csv", 67, "--pool-size", 14
+@pytest.mark.parametrize("rules", [[], ["--second-chance"], ["--opening-pick", "team"]])
+def test_an_adjustment_does_not_change_what_rivals_picked(rules):
+    finished = "picks.csv", 67, "--pool-size", 14, *rules
     assert pool(*finished).win.equals(pool(*finished, "--adjust", "Duke=-20").win)
 
 
