@@ -15,7 +15,7 @@ from bracket import storage
 from bracket.data.calendar import TOURNAMENT_EVE
 from bracket.data.dataset import GENDERS, Dataset
 from bracket.data.sources import load_data
-from bracket.forecast.pricing import SPREAD
+from bracket.model.choose import USUAL_SPREAD
 from bracket.pool import crowd_model
 from bracket.pool.crowd_file import read_shares
 from bracket.ratings.season import snapshot
@@ -32,7 +32,7 @@ def year_of(data: Dataset, season: int, shares: Path) -> Year:
     field, ratings = field_from_seeds(data, season), snapshot(data, season, TOURNAMENT_EVE)
     rating = ratings.columns["rating"][ratings.rows(field.ids)]
     odds = Odds.from_margins(
-        field.ids, rating[:, None] - rating, np.full(field.rounds.shape, SPREAD)
+        field.ids, rating[:, None] - rating, np.full(field.rounds.shape, USUAL_SPREAD)
     )
     return crowd_model.traits(field, odds), read_shares(shares, field)
 

@@ -80,14 +80,16 @@ def pick(
     """The brackets most likely to win your pool."""
     from bracket.report.pools import picks_view
 
-    chosen = {"entries": entries, "objective": objective, "lock": lock, "avoid": avoid}
     result = bracket.pick(
         field,
         pool_size=pool_size,
         evaluate=evaluate,
         effort=effort,
         runs=runs,
-        **chosen,
+        entries=entries,
+        objective=objective,
+        lock=lock,
+        avoid=avoid,
         **settings,
     )
     return Shown(result, picks_view(result))

@@ -125,6 +125,10 @@ class Sheet:
         """The `season` column; NaN where it is blank or absent."""
         return self.parse("season", values.season, float)
 
+    def in_season(self, season: int) -> np.ndarray:
+        """The rows that are of this season, or do not say."""
+        return np.nan_to_num(self.seasons(), nan=season) == season
+
     def integers(self, column: str | int) -> np.ndarray:
         found = self.wholes(column)
         self.refuse(np.isnan(found), f"{self.title(column)} is blank.")

@@ -15,15 +15,13 @@ from bracket.errors import BracketError, check_range
 from bracket.forecast.settings import as_path, split_number
 from bracket.forecast.sources import GENDER_MARK, Sources
 from bracket.messages import count, note
-from bracket.model.choose import model_for
-from bracket.model.model import Model
+from bracket.model.choose import USUAL_SPREAD, model_for
+from bracket.model.model import USUAL_FORM, Model
 from bracket.ratings import exports
 from bracket.ratings.season import Snapshot
 from bracket.tournament.odds import Odds, Pairings, mirrored
 
-# For odds that do not come from the model: round figures for a college game, in points.
-SPREAD, HOME_COURT = 11.0, 3.0
-FORM = 0.25
+HOME_COURT = 3.0  # points, for ratings that do not come from the model
 MAX_POINTS = 100
 LINES = Layout(
     {
@@ -119,8 +117,8 @@ def _base(sources: Sources, pairings: Pairings, day: int, extra: Games | None) -
 def _from_ratings(file: exports.RatingsFile, pairings: Pairings) -> Odds:
     rating = file.of(pairings.team_ids)
     margin = rating[:, None] - rating + HOME_COURT * pairings.sites
-    odds = Odds.from_margins(pairings.team_ids, margin, np.full(margin.shape, SPREAD))
-    return replace(odds, form=FORM)
+    odds = Odds.from_margins(pairings.team_ids, margin, np.full(margin.shape, USUAL_SPREAD))
+    return replace(odds, form=USUAL_FORM)
 
 
 def _from_submission(path: Path, sources: Sources, pairings: Pairings) -> Odds:
@@ -135,7 +133,7 @@ def _from_submission(path: Path, sources: Sources, pairings: Pairings) -> Odds:
             f"{path} (seasons: {seasons or 'none'}) lacks {len(missing):,} of the {sources.season} "
             f"{sources.gender}'s pairs, such as {example}."
         )
-    return Odds(ids, mirrored(len(ids), pairs, chance), np.full(pairings.sites.shape, SPREAD))
+    return Odds(ids, mirrored(len(ids), pairs, chance), np.full(pairings.sites.shape, USUAL_SPREAD))
 
 
 def _blended(odds: Odds, sources: Sources, pairings: Pairings) -> Odds:
@@ -170,7 +168,7 @@ def _with_lines(odds: Odds, sources: Sources, path: Path) -> Odds:
     sides = ("favorite", "underdog") if by_favorite else ("team", "opponent")
     rows = zip(*map(sheet.texts, sides), strict=True)
     meant = np.array([bool(sources.own_game(*row)) for row in rows], bool)
-    this_season = np.nan_to_num(sheet.seasons(), nan=sources.season) == sources.season
+    this_season = sheet.in_season(sources.season)
     if len(sheet) and not this_season.any():
         note(f"{path} has no lines of the {sources.season} season.")
     sheet = sheet.only(meant & this_season)

@@ -35,18 +35,20 @@ def record_result(
     if len(own := sources.own(games)) < len(games):
         raise BracketError(f"This is the {empty.title}. Use --women or --men for the other.")
     given = [results.parse_report(text, f'"{text[:60]}"', score or "") for text in own]
+    # A recorded team may be gone from a field that has been corrected since.
+    teams = Teams(empty.gender, school_names(empty.gender) | dict(empty.lookup.names))
     if undo:
         for report in given:
-            if not any(_same_game(empty, report, old) for old in kept):
+            if not any(_same_game(teams, report, old) for old in kept):
                 raise BracketError(f"{report.where} was not recorded with `bracket result`.")
-            kept = [old for old in kept if not _same_game(empty, report, old)]
+            kept = [old for old in kept if not _same_game(teams, report, old)]
     elif given:
         unscored = (report._replace(score=None) for report in given)  # a new score replaces the old
         now, _ = results.enter(empty, [*known_results(sources, empty), *unscored])
         for report in given:
             exact = _with_full_names(now, report)
-            earlier = [old.score for old in kept if _same_game(empty, exact, old) and old.score]
-            kept = [old for old in kept if not _same_game(empty, exact, old)]
+            earlier = [old.score for old in kept if _same_game(teams, exact, old) and old.score]
+            kept = [old for old in kept if not _same_game(teams, exact, old)]
             kept.append(exact._replace(score=next(filter(None, [exact.score, *earlier]), None)))
     rows = [
         {"winner": r.winner, "loser": r.loser, "score": "{}-{}".format(*r.score) if r.score else ""}
@@ -58,9 +60,7 @@ def record_result(
     return result
 
 
-def _same_game(field: Field, report: results.Report, other: results.Report) -> bool:
-    """A recorded team may be gone from a field that has been corrected since."""
-    teams = Teams(field.gender, school_names(field.gender) | dict(field.lookup.names))
+def _same_game(teams: Teams, report: results.Report, other: results.Report) -> bool:
     return all(
         own_key(a) == own_key(b) or teams.matches(a) & teams.matches(b)
         for a, b in ((report.winner, other.winner), (report.loser, other.loser))

@@ -35,8 +35,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in ("adjust", "blend", "what_if"):
-            given = getattr(self, name) or ()
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+            object.__setattr__(self, name, as_texts(getattr(self, name)))
         if self.season is not None and self.season not in range(FIRST_SEASON + 1, LAST_SEASON):
             raise BracketError(f"--season is the year of the tournament, not {self.season!r}.")
         chosen = [name for name in ("model", "ratings", "submission") if getattr(self, name)]
@@ -56,6 +55,12 @@ class Settings:
 
 def as_path(given: PathLike) -> Path:
     return Path(given).expanduser()
+
+
+def as_texts(given: Sequence[str] | None) -> tuple[str, ...]:
+    """A repeatable option, given as one text, several or none."""
+    texts = given or ()
+    return (texts,) if isinstance(texts, str) else tuple(texts)
 
 
 def parse_seasons(seasons: str | int | Iterable[int]) -> list[int]:

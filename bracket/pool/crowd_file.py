@@ -85,7 +85,7 @@ def _teams(sheet: Sheet, field: Field) -> list[int]:
 
 
 def _this_tournament(sheet: Sheet, field: Field) -> Sheet:
-    season = np.nan_to_num(sheet.seasons(), nan=field.season) == field.season
+    season = sheet.in_season(field.season)
     gender = sheet.parse(
         "gender", lambda text: values.is_blank(text) or text[0].lower() == field.gender[0], bool
     )

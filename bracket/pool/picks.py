@@ -8,8 +8,8 @@ import numpy as np
 
 from bracket.errors import BracketError, check_range
 from bracket.forecast.advancement import public_id
-from bracket.forecast.forecast import Forecast, Moment, forecast
-from bracket.forecast.settings import PathLike, Settings, as_path
+from bracket.forecast.forecast import Forecast, forecast
+from bracket.forecast.settings import PathLike, Settings, as_path, as_texts
 from bracket.messages import count
 from bracket.pool.board import BLANK, Board
 from bracket.pool.contest import MAX_POOL_SIZE, USUAL_TOTAL, Contest
@@ -87,12 +87,11 @@ def pick(
     check_range("--pool-size", pool_size, 2, MAX_POOL_SIZE)
     check_range("--entries", entries, 1, min(MAX_ENTRIES, pool_size - 1))
     check_range("--effort", effort, 0.1, MAX_EFFORT)
-    moment = Moment.SWEET_16 if rules.second_chance else Moment.FIRST_TIP
-    ahead = forecast(Settings(field, **settings), moment, strict=True)
+    ahead = forecast(Settings(field, **settings), rules.deadline, strict=True)
     board = Board(ahead.field, rules)
     _check_stage(board)
     public = ahead.as_the_crowd_sees_it()
-    rivals = build_crowd(public.field, public.odds, crowd, as_list(fans))
+    rivals = build_crowd(public.field, public.odds, crowd, as_texts(fans))
     scorer, simulator = Scorer(board), Simulator(ahead.field, ahead.odds)
     beats = exact.meetings(ahead.field, ahead.odds)
     chance, expected = board.expected(beats, 1), board.expected(beats, board.points)
@@ -102,7 +101,7 @@ def pick(
         ours = read_entries(as_path(evaluate), board)
         check_range(f"The number of entries in {evaluate}", len(ours.names), 1, pool_size - 1)
     else:
-        choices = Choices.of(board, ahead.odds.win, as_list(lock), as_list(avoid))
+        choices = Choices.of(board, ahead.odds.win, as_texts(lock), as_texts(avoid))
         if objective == "points":
             brackets = _most_points(choices, worth, entries)
         else:
@@ -145,10 +144,6 @@ def pick(
     rows = _rows(board, ours, chance)
     contrary = _contrary(board, ours.brackets, chance, rivals)
     return Picks(columns_of(rows, COLUMNS), heading, board, ours, strategies, contrary, runs)
-
-
-def as_list(texts: Sequence[str] | None) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts or ())
 
 
 def favourites(board: Board, win: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bracket.data import values
 from bracket.errors import BracketError, check_range
+from bracket.forecast.forecast import Moment
 from bracket.tournament.field import FINAL, Field
 
 STANDARD = (1, 2, 4, 8, 16, 32)
@@ -66,6 +67,11 @@ class Rules:
     def first_round(self) -> int:
         """The first that is picked and scored."""
         return SECOND_CHANCE_ROUND if self.second_chance else 0 if self.opening_points else 1
+
+    @property
+    def deadline(self) -> Moment:
+        """When the brackets are filled in."""
+        return Moment.SWEET_16 if self.second_chance else Moment.FIRST_TIP
 
     def points(self, field: Field) -> np.ndarray:
         """(winner, loser): what a correct pick of that game earns."""

@@ -9,14 +9,13 @@ import numpy as np
 
 from bracket.errors import BracketError, check_range
 from bracket.forecast.forecast import Forecast, Moment, forecast
-from bracket.forecast.settings import PathLike, Settings, as_path
+from bracket.forecast.settings import PathLike, Settings, as_path, as_texts
 from bracket.messages import count, note
 from bracket.pool import rooting
 from bracket.pool.board import BLANK, Board
 from bracket.pool.contest import MAX_POOL_SIZE, Contest
 from bracket.pool.crowd import build_crowd
 from bracket.pool.entries import Entries, read_entries
-from bracket.pool.picks import as_list
 from bracket.pool.rules import Rules
 from bracket.pool.scoring import Scorer
 from bracket.pool.template import write_template
@@ -40,8 +39,7 @@ class Standings(Result):
 def pool_template(field: PathLike | None = None, *, output: PathLike, **settings: Any) -> Result:
     """Write the sheet to fill in, as CSV or .xlsx."""
     rules = Rules.take_from(settings)
-    moment = Moment.SWEET_16 if rules.second_chance else Moment.FIRST_TIP
-    board = Board(forecast(Settings(field, **settings), moment, strict=True).field, rules)
+    board = Board(forecast(Settings(field, **settings), rules.deadline, strict=True).field, rules)
     write_template(board, as_path(output))
     said = f"Wrote {output}: fill in a row for each entry, with each game's winner."
     return Result({"file": [str(output)]}, (board.field.title, said))
@@ -91,7 +89,7 @@ def standings(
     rivals = None
     if strangers:
         then = ahead.as_the_crowd_sees_it().before_round(max(rules.first_round, 1))
-        rivals = build_crowd(then.field, then.odds, crowd, as_list(fans))
+        rivals = build_crowd(then.field, then.odds, crowd, as_texts(fans))
         heading.append(f"The other {strangers:,} are drawn from the crowd: {rivals.label}")
 
     final = ahead.reports.get(len(board.field.slots) - 1)

@@ -101,7 +101,7 @@ def read_results(path: Path, season: int, before_day: float = np.inf) -> list[Re
 def _of_tournament(sheet: Sheet, season: int, before_day: float) -> Sheet:
     """Without unfinished games, and those of other seasons or dated too early or too late."""
     if "season" in sheet and len(sheet):
-        sheet = sheet.only(np.nan_to_num(sheet.seasons(), nan=season) == season)
+        sheet = sheet.only(sheet.in_season(season))
         if not len(sheet):
             raise BracketError(f"{sheet.source} has no results of the {season} season.")
     parse = values.date_parser(sheet.coded("date")[0])
